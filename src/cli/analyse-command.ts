@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import type { Workload } from '../analysis/job.js';
 import { Locations } from '../analysis/locations.js';
 import { isComparable } from '../analysis/widenings.js';
@@ -9,15 +10,37 @@ import { once } from '../source/collections.js';
 import { InputError } from '../source/problem.js';
 import { SourceFile } from '../source/source-file.js';
 import { analyseDivided } from './divided-run.js';
-import type { DivisionFlags } from './division-options.js';
-import { exitStatus, statusOf } from './exit-status.js';
+import { addDivisionOptions, type DivisionFlags } from './division-options.js';
+import { exitStatus, type SetStatus, statusHelp, statusOf } from './exit-status.js';
 import { projectOf } from './fix-project.js';
 import type { Host } from './host.js';
-import type { ReportFlags } from './options.js';
+import { addAnalysisOptions, addOutputOptions, type ReportFlags } from './options.js';
 import { type FinishedReport, writeFailure, writeReport } from './write-report.js';
 
-/** Runs `check` or `plan`, and gives the exit status. */
-export async function analyseCommand(
+const summaries = {
+  plan: 'show who gets which role where, then the findings',
+  check: 'show what will fail, or silently be wrong',
+} as const;
+
+const examples = [
+  'main.bicep',
+  'main.bicep -p prod.parameters.json -p env=prod -g rg-shop',
+  'main.bicepparam --from origin/main --state assignments.json',
+  'main.bicepparam --env AZURE_ENV_NAME',
+  'charts/shop --values prod.yaml --deployer helm',
+  'infra --restore --strict --format json',
+];
+
+export function addAnalyseCommands(program: Command, host: Host, setStatus: SetStatus): void {
+  for (const name of ['plan', 'check'] as const) {
+    const lines = examples.map((example) => `  grantplan ${name} ${example}`);
+    addDivisionOptions(addOutputOptions(addAnalysisOptions(program.command(name).description(summaries[name]))))
+      .addHelpText('after', `\nExamples:\n${lines.join('\n')}\n\n${statusHelp}`)
+      .action(async (paths: string[], flags: ReportFlags) => setStatus(await analyseCommand(name, paths, flags, host)));
+  }
+}
+
+async function analyseCommand(
   command: 'check' | 'plan',
   paths: readonly string[],
   flags: ReportFlags & DivisionFlags,

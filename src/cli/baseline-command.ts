@@ -8,7 +8,7 @@ import { InputError } from '../source/problem.js';
 import { formatBaseline } from '../triage/baseline-file.js';
 import { updatedBaseline } from '../triage/update-baseline.js';
 import { displayPath } from '../workspace/paths.js';
-import { exitStatus, statusOf } from './exit-status.js';
+import { exitStatus, type SetStatus, statusOf } from './exit-status.js';
 import type { Host } from './host.js';
 import { type AnalysisFlags, addAnalysisOptions } from './options.js';
 import { saveFile } from './save-file.js';
@@ -25,7 +25,7 @@ Examples:
 
 The baseline lists findings. To say what is deployed now, use --from or --state.`;
 
-export function addBaselineCommand(program: Command, host: Host, setStatus: (status: number) => void): void {
+export function addBaselineCommand(program: Command, host: Host, setStatus: SetStatus): void {
   addAnalysisOptions(program.command('baseline').description("accept today's findings in grantplan.baseline.json"))
     .option('--prune', 'only drop the findings that are gone')
     .addHelpText('after', help)

@@ -2,6 +2,15 @@ import type { Report } from '../report/report.js';
 
 export const exitStatus = { clean: 0, findings: 1, badInput: 2, unresolved: 3 } as const;
 
+/** How a command hands over its status, since the argument parser drops what an action returns. */
+export type SetStatus = (status: number) => void;
+
+export const statusHelp = `Exit status:
+  0  nothing at or above --fail-on
+  1  findings
+  2  wrong usage, or input that could not be read
+  3  with --strict, something is unresolved`;
+
 /** From the most severe. `never` is no severity, so no finding reaches it. */
 export const thresholds = ['never', 'error', 'warning', 'note'] as const;
 

@@ -6,7 +6,7 @@ import { pages as rules } from '../rules/pages.js';
 import { decodeText } from '../source/decode.js';
 import { InputError } from '../source/problem.js';
 import { noSuchRule } from '../triage/rule-ids.js';
-import { exitStatus } from './exit-status.js';
+import { exitStatus, type SetStatus } from './exit-status.js';
 import { type ExplainFlags, explainMessage } from './explain-message.js';
 import type { Host } from './host.js';
 import { addInputOptions, append } from './options.js';
@@ -21,7 +21,7 @@ Examples:
 
 Exit status: 0 explained, 1 the message is not recognised, 2 wrong usage.`;
 
-export function addExplainCommand(program: Command, host: Host, setStatus: (status: number) => void): void {
+export function addExplainCommand(program: Command, host: Host, setStatus: SetStatus): void {
   const command = program
     .command('explain')
     .description("show a rule's page, or the cause of an Azure, kubectl, Helm or Flux error")

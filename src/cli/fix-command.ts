@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { formatExplanation } from '../fix/explanation.js';
 import { fixAll } from '../fix/fix-all.js';
 import { Inputs } from '../inputs/inputs.js';
@@ -7,10 +7,10 @@ import { formatDiff } from '../report/diff.js';
 import { formatProblems } from '../report/text.js';
 import { InputError } from '../source/problem.js';
 import { displayPath } from '../workspace/paths.js';
-import { exitStatus, statusOf, type Threshold, thresholds } from './exit-status.js';
+import { exitStatus, type SetStatus, statusOf, type Threshold } from './exit-status.js';
 import { projectOf } from './fix-project.js';
 import type { Host } from './host.js';
-import { type AnalysisFlags, addAnalysisOptions } from './options.js';
+import { type AnalysisFlags, addAnalysisOptions, failOnOption } from './options.js';
 import { terminalFor } from './streams.js';
 import { writeAtomically } from './write-atomically.js';
 
@@ -29,11 +29,9 @@ Examples:
 
 The exit status is that of check on the files as the command leaves them.`;
 
-export function addFixCommand(program: Command, host: Host, setStatus: (status: number) => void): void {
+export function addFixCommand(program: Command, host: Host, setStatus: SetStatus): void {
   addAnalysisOptions(program.command('fix').description('show source edits as a diff; --write applies them'))
-    .addOption(
-      new Option('--fail-on <severity>', 'the least severity that gives status 1').choices(thresholds).default('error'),
-    )
+    .addOption(failOnOption())
     .optionsGroup('Edits:')
     .option('--write', 'change the files, all or none')
     .option('--allow-rename', 'also make fixes that rename a grant which may be deployed')

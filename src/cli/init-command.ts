@@ -8,7 +8,7 @@ import { count } from '../report/terminal.js';
 import { MemoryFileSystem } from '../source/memory-file-system.js';
 import { InputError } from '../source/problem.js';
 import type { Host } from './host.js';
-import { filled } from './options.js';
+import { moduleCacheOption } from './options.js';
 import { saveFile } from './save-file.js';
 import { writeLines } from './streams.js';
 
@@ -32,7 +32,7 @@ export function addInitCommand(program: Command, host: Host): void {
     .description(`find what this folder deploys, and write ${configurationName}`)
     .option('--dry-run', 'print the configuration instead of writing it')
     .option('--force', 'replace an existing configuration, with all its settings')
-    .option('--module-cache <dir>', "where restored modules are (default: Bicep's own cache)", filled)
+    .addOption(moduleCacheOption())
     .addHelpText('after', help)
     .action((flags: InitFlags) => initCommand(flags, host));
 }

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { version } from '../../package.json';
 import type { ServerOptions } from '../editor/project.js';
 import type { Host } from './host.js';
-import { append, filled } from './options.js';
+import { addEnvironmentOptions, moduleCacheOption } from './options.js';
 
 const help = `
 Examples:
@@ -13,16 +13,15 @@ Examples:
 Your editor runs this command. To set it up, see docs/editors.md in the package.`;
 
 export function addLspCommand(program: Command, host: Host): void {
-  program
+  const command = program
     .command('lsp')
     .description('serve findings, quick fixes and hovers to an editor')
     .option('--stdio', 'speak on standard input and output, as it always does')
     // VS Code's client adds this one, and the protocol library reads it for itself.
     .addOption(new Option('--clientProcessId <id>').hideHelp())
-    .optionsGroup('Inputs:')
-    .option('--env <name[=value]>', 'a variable that parameter files may read; repeatable', append)
-    .option('--env-file <file>', 'a .env file of such variables; repeatable', append)
-    .option('--module-cache <dir>', "where restored modules are (default: Bicep's own cache)", filled)
+    .optionsGroup('Inputs:');
+  addEnvironmentOptions(command)
+    .addOption(moduleCacheOption())
     .addHelpText('after', help)
     .action(async ({ env, envFile, moduleCache, allowFolder }: ServerOptions) => {
       const absolute = (path: string): string => resolve(host.workingFolder, path);

@@ -8,13 +8,13 @@ import { projectSettings } from '../inputs/project-settings.js';
 import { requiredFile } from '../inputs/required-file.js';
 import { InputError } from '../source/problem.js';
 import type { SourceFile } from '../source/source-file.js';
-import { statusOf } from './exit-status.js';
+import { type SetStatus, statusOf } from './exit-status.js';
 import type { Host } from './host.js';
 import { addOutputOptions, addSettingsOptions, type ReportFlags } from './options.js';
 import { readShard, type ShardReport } from './shard.js';
 import { writeReport } from './write-report.js';
 
-export function addMergeCommand(program: Command, host: Host, setStatus: (status: number) => void): void {
+export function addMergeCommand(program: Command, host: Host, setStatus: SetStatus): void {
   const command = program
     .command('merge')
     .description('join the reports of --shard into the report of the whole run')

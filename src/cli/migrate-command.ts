@@ -1,20 +1,37 @@
+import { type Command, Option } from 'commander';
 import { analyse } from '../analysis/analyse.js';
 import type { Observer } from '../analysis/findings.js';
 import { Inputs } from '../inputs/inputs.js';
 import { showing } from '../inputs/machine.js';
 import { distinctRenames, type Rename } from '../migration/rename.js';
-import { migrationScript } from '../migration/script.js';
+import { migrationScript, type Shell } from '../migration/script.js';
 import type { Grant } from '../report/report.js';
 import { count, place } from '../report/terminal.js';
 import { formatProblems } from '../report/text.js';
 import { InputError } from '../source/problem.js';
-import { exitStatus } from './exit-status.js';
+import { exitStatus, type SetStatus } from './exit-status.js';
 import type { Host } from './host.js';
-import type { MigrateFlags } from './options.js';
+import { type AnalysisFlags, addAnalysisOptions } from './options.js';
 import { terminalFor, writeLines } from './streams.js';
 
-/** Prints a script that gives each renamed grant its new name, and gives the exit status. */
-export async function migrateCommand(paths: readonly string[], flags: MigrateFlags, host: Host): Promise<number> {
+interface MigrateFlags extends AnalysisFlags {
+  readonly shell: Shell;
+}
+
+const help = `
+Example:
+  grantplan migrate main.bicepparam --from v1.4 --subscription <id> -g rg-shop > migrate.sh`;
+
+export function addMigrateCommand(program: Command, host: Host, setStatus: SetStatus): void {
+  const summary = 'write a script that renames live grants without deleting access first';
+  const shell = new Option('--shell <shell>', 'the language of the script').choices(['bash', 'powershell']);
+  addAnalysisOptions(program.command('migrate').description(summary))
+    .addOption(shell.default('bash'))
+    .addHelpText('after', help)
+    .action(async (paths: string[], flags: MigrateFlags) => setStatus(await migrateCommand(paths, flags, host)));
+}
+
+async function migrateCommand(paths: readonly string[], flags: MigrateFlags, host: Host): Promise<number> {
   const { workload, isRestored } = await (await Inputs.open(paths, flags, host)).load();
   const takenNames = new Set<unknown>();
   const observe: Observer = (_, diagnoses) => {

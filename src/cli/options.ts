@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { deployerNames } from '../config/configuration.js';
 import type { InputOptions } from '../inputs/options.js';
-import type { Shell } from '../migration/script.js';
 import { type Format, formats } from '../report/formats.js';
 import { type Threshold, thresholds } from './exit-status.js';
 
@@ -24,10 +23,6 @@ interface SavedCopy {
   readonly path: string;
 }
 
-export interface MigrateFlags extends AnalysisFlags {
-  readonly shell: Shell;
-}
-
 export function addAnalysisOptions(command: Command): Command {
   const paths = 'a .bicep, .bicepparam, JSON or YAML file, a folder, or - for standard input (default: .)';
   return addInputOptions(command.argument('[path...]', paths));
@@ -36,10 +31,9 @@ export function addAnalysisOptions(command: Command): Command {
 export function addInputOptions(command: Command): Command {
   command
     .optionsGroup('Inputs:')
-    .option('-p, --parameters <file|name=value>', 'a parameter file, or one value; repeatable, the last wins', append)
-    .option('--env <name[=value]>', 'a variable that parameter files may read; repeatable', append)
-    .option('--env-file <file>', 'a .env file of such variables; repeatable', append)
-    .option('--module-cache <dir>', "where restored modules are (default: Bicep's own cache)", filled)
+    .option('-p, --parameters <file|name=value>', 'a parameter file, or one value; repeatable, the last wins', append);
+  addEnvironmentOptions(command)
+    .addOption(moduleCacheOption())
     .option('--restore', 'let your Bicep fetch missing modules, and kustomize remote bases')
     .option('-d, --deployment <name>', 'only this deployment of the configuration; repeatable', append)
     .optionsGroup('What is deployed now:')
@@ -59,6 +53,18 @@ export function addInputOptions(command: Command): Command {
   return addSettingsOptions(command);
 }
 
+export function addEnvironmentOptions(command: Command): Command {
+  return command
+    .option('--env <name[=value]>', 'a variable that parameter files may read; repeatable', append)
+    .option('--env-file <file>', 'a .env file of such variables; repeatable', append);
+}
+
+export function moduleCacheOption(): Option {
+  return new Option('--module-cache <dir>', "where restored modules are (default: Bicep's own cache)").argParser(
+    filled,
+  );
+}
+
 export function addSettingsOptions(command: Command): Command {
   return command
     .optionsGroup('Results:')
@@ -66,15 +72,6 @@ export function addSettingsOptions(command: Command): Command {
     .option('--baseline <file>', 'the accepted findings (default: grantplan.baseline.json, if it exists)', filled)
     .option('--no-baseline', 'treat no finding as accepted')
     .option('--strict', 'give status 3 if anything is unresolved');
-}
-
-export function addMigrateOptions(command: Command): Command {
-  const shell = new Option('--shell <shell>', 'the language of the script').choices(['bash', 'powershell']);
-  return addAnalysisOptions(command).addOption(shell.default('bash'));
-}
-
-export function addReportOptions(command: Command): Command {
-  return addOutputOptions(addAnalysisOptions(command));
 }
 
 export function addOutputOptions(command: Command): Command {
@@ -87,10 +84,14 @@ export function addOutputOptions(command: Command): Command {
       webAddress,
     )
     .option('--notes', 'show notes, instead of only counting them')
-    .addOption(
-      new Option('--fail-on <severity>', 'the least severity that gives status 1').choices(thresholds).default('error'),
-    )
+    .addOption(failOnOption())
     .option('--fail-on-widening', 'give status 1 if anyone can do more than with --from');
+}
+
+export function failOnOption(): Option {
+  return new Option('--fail-on <severity>', 'the least severity that gives status 1')
+    .choices(thresholds)
+    .default('error');
 }
 
 export function append(value: string, earlier: readonly string[] = []): string[] {

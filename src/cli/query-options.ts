@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Query } from '../queries/query.js';
+import type { SetStatus } from './exit-status.js';
 import type { Host } from './host.js';
 import { type AnalysisFlags, addInputOptions, append, filled } from './options.js';
 
@@ -26,7 +27,7 @@ Examples:
   grantplan who-can create pods --subresource exec -n shop -f manifests -f main.bicep
   grantplan who-can Microsoft.Authorization/roleAssignments/write --scope /subscriptions/<id> --state live.json`;
 
-export function addQueryCommands(program: Command, host: Host, setStatus: (status: number) => void): void {
+export function addQueryCommands(program: Command, host: Host, setStatus: SetStatus): void {
   const canI = program
     .command('can-i')
     .description('say whether a principal may do something, and why')
