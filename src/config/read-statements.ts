@@ -107,7 +107,7 @@ function readKubernetes(items: Setting, settings: AccessSettings): KubernetesAcc
     kind: 'can',
     items: questions,
     subresource: settings.get('subresource')?.filledText(),
-    namespaces: listed(settings.get('namespace')).map((namespace) => namespace.filledText()),
+    namespaces: listed(settings.get('namespace')).map(written),
     isClusterWide,
     cluster: cluster && written(cluster),
   };

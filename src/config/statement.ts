@@ -28,7 +28,7 @@ export interface KubernetesAccess {
   /** Each is a verb, one space, and a type or a URL. */
   readonly items: readonly Written[];
   readonly subresource: string | undefined;
-  readonly namespaces: readonly string[];
+  readonly namespaces: readonly Written[];
   /** Access to single namespaces does not count. */
   readonly isClusterWide: boolean;
   readonly cluster: Written | undefined;

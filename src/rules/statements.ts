@@ -81,7 +81,7 @@ export const undecidedStatement: RulePage = {
   severity: 'warning',
   when: 'silent',
   cause:
-    'The [statement](../statements.md) names a role, scope, verb or type that the input does not know, or has no entry to judge, or something unresolved could hide a breach. Breaches that can be seen are still reported. In a run of only some paths or deployments, what is not found is a note.',
+    'The [statement](../statements.md) names a role, scope, namespace, verb or type that the input does not know, or has no entry to judge, or something unresolved could hide a breach. Breaches that can be seen are still reported. In a run of only some paths or deployments, what is not found is a note. So is a namespace that resembles none in the input, since it may be made elsewhere.',
   cure: 'Correct the word, resolve what is listed, or limit the statement with `deployments`.',
   fine: [
     'Something unresolved in a deployment that the statement is not about.',

@@ -301,3 +301,14 @@ test('each breach in a shared module names its call', async () => {
   });
   expect(findings).toMatchObject([1, 2].map((line) => ({ via: [{ file: 'main.bicep', line }] })));
 });
+
+test.for<[string, unknown[]]>([
+  ['Microsoft.KeyVault/vault', [matching(/^warning.*did you mean Microsoft.KeyVault\/vaults\?$/)]],
+  ['microsoft.keyvault/VAULTS', [has('error')]],
+  ['Microsoft.Web/sites', []],
+])('the resource type %s beside a vault', async ([scopeType, expected]) => {
+  const statement = { never: { role: 'Owner', scopeType } };
+  expect(
+    await verdicts({ 'main.bicep': vault() + assign('Owner', { on: 'vault' }), ...configured(statement) }),
+  ).toEqual(expected);
+});

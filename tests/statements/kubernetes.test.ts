@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { account, aks, assign, bind, role } from '../queries/sources.js';
-import { configured, has, matching, verdicts } from './support.js';
+import { check, configured, has, matching, verdicts } from './support.js';
 
 const inProd = { never: { can: ['get secrets', 'list secrets'], namespace: 'prod' } };
 const anywhere = { never: { can: 'get secrets' } };
 const edit = (path: string, subject = 'Group/dev'): string => bind(path, 'ClusterRole/edit', subject);
+const within = (...namespace: string[]): object => ({ never: { can: 'get secrets', namespace } });
+const meant = (name: string): unknown => matching(new RegExp(`^warning.*did you mean ${name.replace('*', '[*]')}[?]$`));
 const API = 'system:serviceaccount:prod:api';
 
 test.for<[string, object, string, unknown[]]>([
@@ -14,7 +16,49 @@ test.for<[string, object, string, unknown[]]>([
     edit('prod/b'),
     ['error: Group dev can get secrets and list secrets in namespace prod'],
   ],
-  ['a binding elsewhere', inProd, edit('test/b'), []],
+  ['a binding elsewhere', inProd, edit('test/b') + account('prod', 'api'), []],
+  ['a namespace that is only defined', inProd, '{ apiVersion: v1, kind: Namespace, metadata: { name: prod } }', []],
+  ['a namespace that only a subject names', inProd, edit('test/b', 'ServiceAccount/api/prod'), []],
+  ['a namespace of every cluster', within('kube-system'), edit('test/b'), []],
+  [
+    'a namespace that the input lacks',
+    inProd,
+    edit('test/b'),
+    ['note: cannot be decided: nothing in the input names the namespace prod'],
+  ],
+  [
+    'a misspelt namespace',
+    within('prdo'),
+    edit('prod/b'),
+    ['warning: cannot be decided: nothing in the input names the namespace prdo; did you mean prod?'],
+  ],
+  [
+    'a misspelt namespace beside an unknown one',
+    within('prdo'),
+    account('prod', 'a') + account('"${NS}"', 'a'),
+    [meant('prod')],
+  ],
+  ['a longer form of a namespace', within('production'), edit('prod/b'), [meant('prod')]],
+  ['a misspelt pattern of namespaces', within('prdo-*'), edit('prod-eu/b'), [meant('prod-*')]],
+  [
+    'a namespace beside its sibling',
+    within('prod-eu', 'prod-us'),
+    account('prod-eu', 'a'),
+    [matching(/^note.*prod-us$/)],
+  ],
+  [
+    'a misspelt namespace of accounts',
+    { ...anywhere, who: 'system:serviceaccount:prdo:*' },
+    edit('prod/b', 'ServiceAccount/api/prod'),
+    [meant('prod')],
+  ],
+  [
+    'a misspelt namespace of one account',
+    { ...anywhere, who: 'system:serviceaccount:prdo:api' },
+    edit('prod/b', 'ServiceAccount/api/prod'),
+    [matching(/^warning.*did you mean/)],
+  ],
+
   [
     'a cluster-wide binding',
     inProd,
@@ -35,7 +79,7 @@ test.for<[string, object, string, unknown[]]>([
     [has('prod-eu')],
   ],
   ['an unknown namespace', inProd, edit('"${NS}"/b'), [matching(/^warning.*if \$\{NS\} is prod$/)]],
-  ['an unknown namespace that cannot be it', inProd, edit('"team-${NS}"/b'), []],
+  ['an unknown namespace that cannot be it', inProd, edit('"team-${NS}"/b') + account('prod', 'api'), []],
   ['an unknown namespace where any counts', anywhere, edit('"${NS}"/b'), [has('error')]],
   [
     'an account that may be excepted, in the default namespace',
@@ -164,4 +208,10 @@ test('a state adds what is live, and settles that a role is missing', async () =
   const files = { 'app/rbac.yaml': bind('prod/b', 'ClusterRole/theirs', 'User/ann'), 'live.yaml': edit('prod/old') };
   const deployments = [{ name: 'app', entry: 'app', state: 'live.yaml' }];
   expect(await verdicts({ ...files, ...configured(inProd, { deployments }) })).toEqual([has('error: Group dev')]);
+});
+
+test('missing access in a misspelt namespace has a hint', async () => {
+  const statement = { always: { can: 'get secrets', namespace: 'prdo' }, who: { group: 'dev' } };
+  const { findings } = await check({ 'rbac.yaml': edit('prod/b'), ...configured(statement) });
+  expect(findings).toMatchObject([{ rule: 'required-access-missing', details: [has('did you mean prod?')] }]);
 });

@@ -3,7 +3,7 @@ import type { Truth } from '../../kubernetes/text.js';
 import { isManagementGroup, Lineage, nameAtType, scopeKey } from '../../queries/azure/scopes.js';
 import { type AccessModel, nameOf, type Scope } from '../../queries/model.js';
 import { conditions } from '../../queries/question.js';
-import { scopesNamed } from '../../queries/wording.js';
+import { nearest, scopesNamed } from '../../queries/wording.js';
 import { remember } from '../../source/collections.js';
 import { type Doubt, lookedUp } from './verdict.js';
 
@@ -89,6 +89,15 @@ export class Territory {
   }
 }
 
+/** What a statement's resource type was meant to be, if the input lacks it and has one that is spelt nearly so. */
+export function typeMeantBy(type: string | undefined, { resources, grants }: AccessModel): string | undefined {
+  if (type === undefined || depthOfType(type) < RESOURCE) return undefined;
+  const ids = new Set([...resources, ...grants.map(({ scope }) => scope)].map(({ id }) => id));
+  const types = [...ids].filter((id) => depthOf(id) === RESOURCE).map(spelledTypeOf);
+  const isPresent = types.some((one) => `${one}/`.toLowerCase().startsWith(`${type}/`.toLowerCase()));
+  return isPresent ? undefined : nearest(type, types, 2);
+}
+
 /** Contributor on a storage account deletes no key vault, although its `*` matches that action. */
 export function canApply(action: string, { id }: Scope, isControl: boolean): boolean {
   const wanted = action.toLowerCase();
@@ -120,6 +129,10 @@ function depthOf(id: string): number {
 
 /** In lower case. */
 function typeOf(id: string): string {
-  const [provider = '', ...rest] = (id.toLowerCase().split('/providers/').at(-1) ?? '').split('/');
+  return spelledTypeOf(id).toLowerCase();
+}
+
+function spelledTypeOf(id: string): string {
+  const [provider = '', ...rest] = (id.split(/\/providers\//i).at(-1) ?? '').split('/');
   return [provider, ...rest.filter((_, at) => at % 2 === 0)].join('/');
 }

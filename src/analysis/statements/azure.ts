@@ -6,9 +6,10 @@ import { planesOf } from '../../queries/azure/planes.js';
 import { type AzureGrant, nameOf, type Scope } from '../../queries/model.js';
 import { type AzureQuestion, type Chain, conditions } from '../../queries/question.js';
 import { suggestionsOn } from '../../queries/suggestions.js';
+import { didYouMean } from '../../queries/wording.js';
 import { append, remember } from '../../source/collections.js';
 import { roleMatcher } from './azure-roles.js';
-import { canApply, Territory } from './azure-scopes.js';
+import { canApply, Territory, typeMeantBy } from './azure-scopes.js';
 import { askersOf, azurePrincipals } from './parties.js';
 import { type Breach, type Doubt, onlyIf, type Proof } from './verdict.js';
 
@@ -18,6 +19,7 @@ type Finder = (scope: Scope, grants: readonly AzureGrant[]) => Chain[];
 /** Everyone who holds the access in their own right. */
 export function azureHolders(wanted: AzureAccess, access: Access, doubt: Doubt): Breach[] {
   const territory = new Territory(wanted, access.model, doubt);
+  if (typeMeantBy(wanted.scopeType, access.model) !== undefined) doubtType(wanted, access, doubt);
   const byScope = new Map<string, AzureGrant[]>();
   for (const grant of access.model.grants) append(byScope, grant.scope.id, grant);
   return wanted.items.flatMap((item) => {
@@ -39,8 +41,7 @@ export function azureHolders(wanted: AzureAccess, access: Access, doubt: Doubt):
 export function azureProofs(wanted: AzureAccess, party: Party, access: Access, doubt: Doubt): Proof[] {
   const territory = new Territory(wanted, access.model, doubt);
   const scopes = territory.members();
-  if (scopes.length === 0 && wanted.scopeType !== undefined)
-    doubt(`the input has no ${wanted.scopeType}`, (wanted.items[0] as Written).span);
+  if (scopes.length === 0 && wanted.scopeType !== undefined) doubtType(wanted, access, doubt);
   const askers = askersOf(party, access);
   const principals = azurePrincipals(access);
   const matchers = askers.map((asker) => matcherFor(asker, principals));
@@ -101,6 +102,10 @@ function actionFinder(item: Written, wanted: AzureAccess, access: Access, doubt:
       return isDenied ? [] : [chain];
     });
   };
+}
+
+function doubtType({ scopeType, items }: AzureAccess, { model }: Access, doubt: Doubt): void {
+  doubt(`the input has no ${scopeType}${didYouMean(typeMeantBy(scopeType, model))}`, (items[0] as Written).span);
 }
 
 function checkSpelling(item: Written, access: Access, doubt: Doubt): void {

@@ -10,6 +10,7 @@ import type { ClusterJob, Job, Workload } from '../job.js';
 import { buildModel } from '../model/index.js';
 import { azureProofs } from './azure.js';
 import { kubernetesProofs } from './kubernetes.js';
+import { namespacesIn, namespacesWritten, strayNamespaces } from './namespaces.js';
 import { breachesOf } from './never.js';
 import { azurePrincipals } from './parties.js';
 import { Reporter } from './reporter.js';
@@ -25,6 +26,7 @@ export interface StatementGroup {
 }
 
 const RUN_IT_ALL = 'Run without paths, in the folder of the configuration.';
+const NAME_IT = 'Correct the word, or add the Namespace to the deployments.';
 
 export function statementGroups({ statements = [], jobs, clusterJobs, triage }: Workload): StatementGroup[] {
   const byDeployments = new Map<string, Statement[]>();
@@ -56,6 +58,7 @@ export function checkStatements(group: StatementGroup, run: Run): void {
     access: new Access(model),
     exports: new Set([...states].flatMap((state) => state?.manifests.map(({ root }) => root.span.file) ?? [])),
     hasState: !states.has(undefined),
+    namespaces: once(() => namespacesIn(model, group.clusterJobs)),
   };
   for (const statement of group.statements) check(statement, group, estate, new Reporter(statement, run));
 }
@@ -66,8 +69,8 @@ function check(statement: Statement, group: StatementGroup, estate: Estate, repo
   const { jobs, clusterJobs, isComplete } = group;
   const platform = wanted.kind === 'can' ? 'kubernetes' : 'azure';
   const gaps = access.gapsFor(platform);
-  const undecided = (cause: string, at: Span, fix: string): void =>
-    reporter.undecided(cause, at, isComplete ? fix : RUN_IT_ALL, !isComplete);
+  const undecided = (cause: string, at: Span, fix: string, isExpected = false): void =>
+    reporter.undecided(cause, at, isComplete ? fix : RUN_IT_ALL, isExpected || !isComplete);
   if (platform === 'azure' ? jobs.length === 0 : clusterJobs.length + access.model.clusters.length === 0) {
     const lacking = platform === 'azure' ? 'Azure entry' : 'manifest or AKS cluster';
     undecided(`this run has no ${lacking} that it is about`, span, 'Add the deployment, or remove the statement.');
@@ -76,12 +79,19 @@ function check(statement: Statement, group: StatementGroup, estate: Estate, repo
   const doubt: Doubt = (cause, at) =>
     undecided(cause, at, 'Correct the word, or add what defines it to the deployments or their state.');
 
+  const named = namespacesWritten(wanted.kind === 'can' ? wanted : undefined, who);
+  const strays = named.length > 0 ? strayNamespaces(named, estate.namespaces()) : [];
   if (mode === 'never') {
     const hints = once(() => except.flatMap((party) => misspellingOf(party, access)));
-    for (const breaches of breachesOf(statement, estate, doubt)) reporter.forbidden(breaches, hints());
+    const found = breachesOf(statement, estate, doubt);
+    for (const breaches of found) reporter.forbidden(breaches, hints());
     for (const party of who) {
       const [cause] = [...misspellingOf(party, access), ...(platform === 'azure' ? absenceOf(party, access) : [])];
       if (cause !== undefined) doubt(cause, party.span);
+    }
+    const passesOnManifests = found.length === 0 && clusterJobs.length > 0;
+    for (const { written, cause, isSlip } of strays) {
+      if (isSlip || passesOnManifests) undecided(cause, written.span, NAME_IT, !isSlip);
     }
     if (gaps.length > 0) reporter.unread(gaps);
     return;
@@ -95,8 +105,10 @@ function check(statement: Statement, group: StatementGroup, estate: Estate, repo
       wanted.kind === 'can'
         ? kubernetesProofs(wanted, party, estate, doubt)
         : azureProofs(wanted, party, access, doubt);
-    for (const proof of proofs.filter(({ chains }) => !chains.some(isCertain)))
-      reporter.missing(party, { ...proof, hints: [...proof.hints, ...misspellingOf(party, access)] }, unseen);
+    for (const proof of proofs.filter(({ chains }) => !chains.some(isCertain))) {
+      const slips = strays.filter(({ isSlip }) => isSlip).map(({ cause }) => cause);
+      reporter.missing(party, { ...proof, hints: [...proof.hints, ...misspellingOf(party, access), ...slips] }, unseen);
+    }
   }
 }
 

@@ -5,10 +5,9 @@ import { ruleAllows } from '../../kubernetes/permissions/permission.js';
 import { sameWord, some, type Truth, type Word } from '../../kubernetes/text.js';
 import { Access } from '../../queries/access.js';
 import { matcherFor } from '../../queries/asker.js';
-import { matchesPattern } from '../../queries/azure/actions.js';
 import { permissionOf } from '../../queries/kubernetes/authorizer.js';
 import { chainToRole, holderOf, roleName } from '../../queries/kubernetes/steps.js';
-import { type AksCluster, hasUnknown, type KubernetesObjects } from '../../queries/model.js';
+import type { AksCluster, KubernetesObjects } from '../../queries/model.js';
 import {
   type Answer,
   type Asker,
@@ -20,7 +19,8 @@ import {
 import { suggestionsOn } from '../../queries/suggestions.js';
 import { clusterNamed, kubernetesQuestion } from '../../queries/wording.js';
 import { remember } from '../../source/collections.js';
-import { askersOf, azurePrincipals, wordOf } from './parties.js';
+import { fitsNamespace, namespacesInAzure } from './namespaces.js';
+import { askersOf, azurePrincipals } from './parties.js';
 import { type Breach, type Doubt, type Estate, lookedUp, onlyIf, type Proof } from './verdict.js';
 
 const EVERYWHERE: Word = { value: '', known: true };
@@ -31,15 +31,13 @@ export function kubernetesHolders(wanted: KubernetesAccess, { access, hasState }
   const clusters = chosenCluster(wanted, access, doubt) ?? model.clusters;
   const accesses = clusters.length > 0 ? clusters.map((cluster) => new Access(model, cluster)) : [access];
   const grants = model.kubernetes.flatMap(({ cluster }) => grantsOf(cluster));
-  const inAzure = model.grants.flatMap(({ scope }): Word[] => {
-    const value = /\/managedClusters\/[^/]+\/(?:managed)?namespaces\/([^/]+)$/i.exec(scope.id)?.[1];
-    return value === undefined ? [] : [{ value, known: !hasUnknown(value) }];
-  });
+  const inAzure = namespacesInAzure(model);
+  const patterns = wanted.namespaces.map(({ text }) => text);
   return wanted.items.flatMap((item) => {
     const question = questionOf(item, wanted, access, doubt);
     const counts = namespaceTest(wanted, question, access);
     const doubtsOn = (namespace: Word): string[] =>
-      conditions(counts(namespace) === 'maybe' && `${namespace.value} is ${wanted.namespaces.join(' or ')}`);
+      conditions(counts(namespace) === 'maybe' && `${namespace.value} is ${patterns.join(' or ')}`);
     const counted = grants.filter(({ binding }) => counts(binding.namespace ?? EVERYWHERE) !== 'no');
 
     // The widest question comes first, so that a breach is told by all that it reaches.
@@ -74,13 +72,14 @@ export function kubernetesProofs(wanted: KubernetesAccess, party: Party, estate:
   const [cluster] = chosenCluster(wanted, estate.access, doubt) ?? [];
   const access = new Access(model, cluster);
   const askers = askersOf(party, access);
+  const namespaces = wanted.namespaces.length > 0 ? wanted.namespaces.map(({ text }) => text) : [''];
   const matchers = askers.map((asker) => matcherFor(asker, azurePrincipals(access)));
   const roleless = (estate.hasState ? [] : model.kubernetes.flatMap((objects) => grantsOf(objects.cluster))).filter(
     (grant) => !grant.role && matchers.some((isParty) => isParty(holderOf(grant)) !== 'no'),
   );
   return wanted.items.flatMap((item) => {
     const question = questionOf(item, wanted, access, doubt);
-    return (wanted.namespaces.length > 0 ? wanted.namespaces : ['']).map((namespace): Proof => {
+    return namespaces.map((namespace): Proof => {
       const answersOf = (one: Access): Answer[] => askers.map((asker) => one.canI(asker, { ...question, namespace }));
       const answers = answersOf(access);
       // Overlays of one base are alternatives, and one that gives the access does not speak for the others.
@@ -142,10 +141,7 @@ function namespaceTest(
     if (namespace.value === '') return 'yes';
     if (isClusterWide || isOutside || url !== undefined) return 'no';
     if (namespaces.length === 0) return 'yes';
-    return some(namespaces, (pattern) => {
-      if (matchesPattern(pattern, namespace.value)) return 'yes';
-      return namespace.known ? 'no' : sameWord(namespace, wordOf(pattern));
-    });
+    return some(namespaces, ({ text }) => fitsNamespace(text, namespace));
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Written } from '../../config/statement.js';
+import type { Word } from '../../kubernetes/text.js';
 import type { Access } from '../../queries/access.js';
 import type { Chain } from '../../queries/question.js';
 import { InputError } from '../../source/problem.js';
@@ -11,6 +12,8 @@ export interface Estate {
   readonly exports: ReadonlySet<SourceFile>;
   /** Every Kubernetes entry has a state, so a role that is not in the input does not exist. */
   readonly hasState: boolean;
+  /** All that the input names. */
+  namespaces(): readonly Word[];
 }
 
 /** Someone holds what a `never` statement rules out. */
