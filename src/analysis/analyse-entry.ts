@@ -39,9 +39,10 @@ export function analyseEntry(job: Job, run: Run): EntryResult {
   const { entry, older } = job;
   const result: EntryResult = {
     access: { grants: [], customRoles: [] },
-    gaps: [entry.unavailable, older && 'entry' in older ? older.entry.unavailable : older, job.settingsGap].filter(
-      (gap) => gap !== undefined,
-    ),
+    gaps: [
+      entry.unavailable,
+      ...(older && 'entry' in older ? [older.entry.unavailable, older.assumption] : [older]),
+    ].filter((gap) => gap !== undefined),
     problems: [...entry.problems, ...(older && 'entry' in older ? older.entry.problems : [])],
   };
   if (!isReadable(job)) return result;
@@ -99,9 +100,9 @@ class EntryAnalysis {
     const { job, older, run } = this;
     const problems: Problem[] = [];
     const inputs = { isConfigured: true, isOpen: !hasConfiguration(job) };
-    const expansion = expand(job, job, { problems });
+    const expansion = expand(job, { problems });
     const isWhole = session().gaps.length === 0;
-    const earlier = older && expand(older, job, { problems });
+    const earlier = older && expand(older, { problems });
     run.locations.conceal([...expansion.secureSpans, ...(earlier?.secureSpans ?? [])]);
     this.result.problems.push(...problems);
     this.hasFaultyValues = expansion.deployments.length === 0;
@@ -120,7 +121,7 @@ class EntryAnalysis {
   withOpenParameters(): void {
     const { job, run, result } = this;
     const gaps = evaluating(job, () => {
-      const world = new World(expand(job, job, { problems: result.problems, isOpen: () => true }), OPEN);
+      const world = new World(expand(job, { problems: result.problems, isOpen: () => true }), OPEN);
       run.findings.check(world);
       // A default can switch off a whole declaration, or one item of its list.
       const turns = this.older ? [...turnsIn(world)] : [];
@@ -136,7 +137,7 @@ class EntryAnalysis {
     const { job, older, run } = this;
     if (!older) return;
     const isOpen = (name: string): boolean => [job, older].every(({ entry }) => entry.template.parameters.has(name));
-    const [now, before] = [job, older].map((source) => expand(source, job, { problems: [], isOpen })) as [
+    const [now, before] = [job, older].map((source) => expand(source, { problems: [], isOpen })) as [
       Expansion,
       Expansion,
     ];

@@ -3,7 +3,7 @@ import { type Expansion, expandEntry } from '../evaluate/expand.js';
 import { type Gap, inSession, LimitExceeded, session } from '../evaluate/terms/session.js';
 import type { Problem } from '../source/problem.js';
 import type { Template } from '../template/template.js';
-import type { Job, Source } from './job.js';
+import type { Source } from './job.js';
 
 /** A source whose template could be read. */
 export type Readable = Source & { readonly entry: { readonly template: Template } };
@@ -28,8 +28,11 @@ interface Settings {
 }
 
 /** One revision of a job's entry, through all its modules. */
-export function expand({ entry, loader }: Readable, job: Job, { problems, isOpen, label }: Settings): Expansion {
-  const context: Context = { loader, variables: job.environment, given: isOpen ? {} : job.target, problems, label };
+export function expand(
+  { entry, loader, target, environment }: Readable,
+  { problems, isOpen, label }: Settings,
+): Expansion {
+  const context: Context = { loader, variables: environment, given: isOpen ? {} : target, problems, label };
   const known = problems.length;
   const expansion = expandEntry(entry.template, entry.parameterSets, context, isOpen);
   if (problems.length === known) stoppingAtLimits(() => expansion.fill());

@@ -10,23 +10,23 @@ import type { TemplateLoader } from '../template/template.js';
 import type { Triage } from '../triage/triage.js';
 import type { EntryInput } from '../workspace/entry.js';
 
-/** An entry in one revision of the files. */
+/** An entry in one revision of the files, with that revision's inputs. */
 export interface Source {
   readonly entry: EntryInput;
   readonly loader: TemplateLoader;
+  readonly target: GivenTarget;
+  /** The variables that parameter files may read. */
+  readonly environment: ReadonlyMap<string, string>;
+  /** Set if an input had to be taken from the other revision. */
+  readonly assumption?: Gap | undefined;
 }
 
 /** One deployment to analyse, with what is deployed now if that is known. */
 export interface Job extends Source {
   /** From the configuration. */
   readonly name?: string | undefined;
-  readonly target: GivenTarget;
-  /** The variables that parameter files may read. */
-  readonly environment: ReadonlyMap<string, string>;
   /** The entry in its deployed form, or why there is none. */
   readonly older?: Source | Gap | undefined;
-  /** Set if the configuration's inputs changed too, which the comparison does not see. */
-  readonly settingsGap?: Gap | undefined;
   readonly state?: AzureState | undefined;
   /** The deployer deletes what leaves the code. */
   readonly prunes: boolean;

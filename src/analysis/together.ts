@@ -10,7 +10,7 @@ export function checkTogether(group: readonly Job[], findings: Findings): void {
   const [first] = jobs;
   if (!first) return;
   evaluating(first, () => {
-    const expansions = jobs.map((job) => expand(job, job, { problems: [], label: job.name }));
+    const expansions = jobs.map((job) => expand(job, { problems: [], label: job.name }));
     const all = new Expansion((expansions[0] as Expansion).root, []);
     for (const { resources } of expansions) for (const resource of resources) all.resources.push(resource);
     findings.check(

@@ -40,7 +40,7 @@ function resourcesNamed(clues: Clues, job: Job, locations: Locations): Declarati
   const found: Declaration[] = [];
   for (const target of [{}, ...clues.targets]) {
     evaluating(job, () => {
-      const { resources } = expand(job, { ...job, target: { ...target, ...job.target } }, { problems: [] });
+      const { resources } = expand({ ...job, target: { ...target, ...job.target } }, { problems: [] });
       for (const instance of resources) {
         const reason = resourceClue(instance, clues);
         if (reason === undefined) continue;

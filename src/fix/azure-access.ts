@@ -17,7 +17,7 @@ export function azureAccess(job: Job, entry: number): Access[] {
   const found: Access[] = [];
   for (const isOpen of [false, true]) {
     evaluating(job, () => {
-      const expansion = expand(job, job, { problems: [], isOpen: isOpen ? (): boolean => true : undefined });
+      const expansion = expand(job, { problems: [], isOpen: isOpen ? (): boolean => true : undefined });
       const world = new World(expansion, { isConfigured: !isOpen, isOpen });
       for (const one of world.grants.flatMap(({ assignments }) => assignments)) {
         const { grant, scope, role, principal, name } = one;

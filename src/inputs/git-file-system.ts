@@ -5,6 +5,7 @@ import { InputError } from '../source/problem.js';
 import { isInside } from '../workspace/paths.js';
 import { GitContents } from './git-contents.js';
 import { GitRepository, type TreeEntry } from './git-repository.js';
+import { unlessUnreadable } from './required-file.js';
 
 /** The tree of a git revision, at the paths of the work tree. */
 export interface Revision extends FileSystem {
@@ -164,13 +165,4 @@ function groupByFolder(paths: Iterable<string>): Map<string, string[]> {
     remember(children, path.slice(0, Math.max(slash, 0)), () => []).push(path.slice(slash + 1));
   }
   return children;
-}
-
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }

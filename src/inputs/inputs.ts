@@ -145,25 +145,21 @@ export class Inputs {
   }
 
   private jobsOf(selection: Selection, loader: Workspace, problems: Problem[]): Job[] {
-    const { name, paths, parameters, environment, from, prunes } = selection;
+    const { origin, paths, parameters, environment, from, prunes } = selection;
     const { workingFolder } = this.host;
     const state = this.states.read(selection.state).azure;
     if (state?.truncated) problems.push(state.truncated);
     const target = state ? targetWithin(state, selection.target) : selection.target;
     const entries = selectEntries(loader, { workingFolder, paths, parameters });
-    const shared = { name, loader, target, environment, state, prunes };
-    const jobs = (from ? this.olderForms.entriesToCompare(entries, from) : entries).map((entry) => ({
+    const shared = { name: origin?.deployment.name, loader, target, environment, state, prunes };
+    if (!from) return entries.map((entry) => ({ ...shared, entry }));
+    const jobs = this.olderForms.entriesToCompare(entries, from).map((entry) => ({
       ...shared,
       entry,
-      older: from && entry.template && this.olderForms.olderForm({ entry, loader }, from, selection),
-      settingsGap:
-        from &&
-        entry.template &&
-        this.olderForms.settingsGap({ entry, loader }, from, selection, this.settings.configurationPath),
+      older: entry.template && this.olderForms.olderForm({ ...shared, entry }, from, selection),
     }));
     const compared = jobs.find(({ older }) => older);
-    const deleted =
-      from && compared && !this.focus ? this.olderForms.deletedEntries(jobs, compared, from, selection) : [];
+    const deleted = compared && !this.focus ? this.olderForms.deletedEntries(jobs, compared, from, selection) : [];
     return [...jobs, ...deleted.map((one) => ({ ...shared, ...one }))];
   }
 

@@ -3,24 +3,31 @@ import type { Job, Source } from '../analysis/job.js';
 import type { Gap } from '../evaluate/terms/session.js';
 import { remember } from '../source/collections.js';
 import type { FileSystem } from '../source/file-system.js';
-import { InputError } from '../source/problem.js';
-import { SourceFile } from '../source/source-file.js';
 import type { ParameterSet } from '../template/parameter-set.js';
 import type { TemplateLoader } from '../template/template.js';
 import { discoverEntries } from '../workspace/discover.js';
 import { standardInputName } from '../workspace/documents.js';
 import type { EntryInput } from '../workspace/entry.js';
-import { displayPath, isInside } from '../workspace/paths.js';
+import { isInside } from '../workspace/paths.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { openRevision, type Revision } from './git-file-system.js';
-import { changedSettings } from './older-settings.js';
+import { absentFrom, oneFileForMany, revisionOf } from './from.js';
+import type { Revision } from './git-file-system.js';
+import { OlderConfiguration } from './older-configuration.js';
 import type { From, Selection } from './request.js';
+import { requiredParameters } from './required-file.js';
 
 type OpenWorkspace = (files: FileSystem, environment: ReadonlyMap<string, string>) => Workspace;
 
-interface Current {
-  readonly entry: EntryInput;
+interface Current extends Source {
   readonly loader: Workspace;
+}
+
+interface OlderCode {
+  readonly revision: Revision | undefined;
+  readonly configuration: OlderConfiguration | undefined;
+  readonly workspace: Workspace;
+  /** What every entry in it is evaluated with. */
+  readonly shared: Omit<Source, 'entry'>;
 }
 
 /** Finds the deployed form of each entry: in another file or folder, or in a git revision. */
@@ -43,21 +50,16 @@ export class OlderForms {
   entriesToCompare(entries: readonly EntryInput[], from: From): readonly EntryInput[] {
     const newer = entries.filter(({ path }) => path !== from.path && !isInside(from.path, path));
     const templates = new Set(newer.flatMap(({ template }) => template?.file.path ?? []));
-    if (templates.size > 1 && this.files.kindOf(from.path) === 'file') {
-      const cure = 'name one entry, or compare with a folder or a git revision';
-      throw new InputError(
-        `${from.written} is one file, but there are ${templates.size} templates; ${cure}`,
-        from.span,
-      );
-    }
+    if (templates.size > 1 && this.files.kindOf(from.path) === 'file')
+      throw oneFileForMany(from, `${templates.size} templates`);
     return newer.length > 0 ? newer : entries;
   }
 
   olderForm(current: Current, from: From, selection: Selection): Source | Gap {
     const { entry } = current;
     const kind = this.files.kindOf(from.path);
-    const { revision, loader } = this.olderCode(current, from, selection);
-    const { files } = loader;
+    const { revision, configuration, workspace, shared } = this.olderCode(current, from, selection);
+    const { files } = workspace;
     const find = (path: string): string | undefined =>
       (kind === 'folder' ? this.counterparts(path, from, selection) : [path]).find(
         (candidate) => files.kindOf(candidate) === 'file',
@@ -68,19 +70,22 @@ export class OlderForms {
     const path =
       kind === 'file'
         ? from.path
-        : (find(entry.path) ?? find(template) ?? find(inOtherLanguage(template)) ?? revision?.formerPath(template));
-    if (path === undefined) {
-      const name = displayPath(this.workingFolder, entry.path);
-      return {
-        span: new SourceFile(entry.path, '').span(0, 0),
-        reason: `${name} is not in ${from.written}, so its grants count as new; if it has moved, give --from a copy of the old file`,
-      };
-    }
-    const hasOwnValues = loader.documents.at(path).kind === 'parameters';
-    const given = entry.parameterSets
-      .filter((set) => !hasOwnValues || !isOwn(set, entry))
-      .map((set) => asDeployed(set, set.isInline ? undefined : find(set.context.file.path), loader));
-    return { entry: loader.entry(path, given), loader: revision ? loaderOfRevision(loader, from) : loader };
+        : (configuration?.entryPath(entry, workspace) ??
+          find(entry.path) ??
+          find(template) ??
+          find(inOtherLanguage(template)) ??
+          revision?.formerPath(template));
+    if (path === undefined) return absentFrom(from, entry.path, this.workingFolder, 'file');
+
+    const inOlderForm = (set: ParameterSet): ParameterSet => {
+      const olderPath = set.isInline ? undefined : find(set.context.file.path);
+      return olderPath === undefined ? set : requiredParameters(workspace, olderPath);
+    };
+    const { own, configured, given } = layersOf(entry, configuration);
+    const hasOwnValues = workspace.documents.at(path).kind === 'parameters';
+    const values = configuration?.values(configured.map(inOlderForm), workspace.entry(path), workspace);
+    const sets = [...(hasOwnValues ? [] : own).map(inOlderForm), ...(values?.sets ?? []), ...given.map(inOlderForm)];
+    return { ...shared, entry: workspace.entry(path, sets.map(asPlainValues)), assumption: values?.assumption };
   }
 
   /** The entries of the analysed folders whose template has been deleted, each with an empty one in its place. */
@@ -95,7 +100,7 @@ export class OlderForms {
     const [folder] = given;
     if (folder === undefined || given.length > 1 || kind === 'file' || this.files.kindOf(folder) !== 'folder')
       return [];
-    const { revision, loader } = this.olderCode(current, from, selection);
+    const { revision, workspace, shared } = this.olderCode(current, from, selection);
     const olders = jobs.flatMap(({ older }) => (older && 'entry' in older ? [older.entry] : []));
     const followed = new Set(olders.map(({ template }) => template?.file.path));
     const olderPaths = new Set(olders.map(({ path }) => path));
@@ -105,39 +110,36 @@ export class OlderForms {
     const root = revision
       ? folder
       : [from.path, join(from.path, relative(this.workingFolder, folder))].find(standsForFolder);
-    if (root === undefined || loader.files.kindOf(root) !== 'folder') return [];
+    if (root === undefined || workspace.files.kindOf(root) !== 'folder') return [];
     const isGone = (path: string): boolean =>
       !followed.has(path) && this.files.kindOf(join(folder, relative(root, path))) === undefined;
-    const { paths } = loader.contentsOf(root);
-    return (paths.some(isGone) ? discoverEntries(loader, paths).filter(isGone) : []).flatMap((path) => {
-      const entry = loader.entry(path);
+    const { paths } = workspace.contentsOf(root);
+    return (paths.some(isGone) ? discoverEntries(workspace, paths).filter(isGone) : []).flatMap((path) => {
+      const entry = workspace.entry(path);
       const { template, problems } = entry;
       if (!template || problems.length > 0 || !isGone(template.file.path)) return [];
       const nothing = new Map<string, never>();
       const empty = { ...template, parameters: nothing, variables: nothing, outputs: nothing, resources: [] };
       return {
         entry: { path, template: empty, parameterSets: [], problems },
-        older: { entry, loader: revision ? loaderOfRevision(loader, from) : loader },
+        older: { ...shared, entry },
       };
     });
   }
 
-  /** Set if the configuration gave this deployment other inputs in the revision. */
-  settingsGap(current: Current, from: From, selection: Selection, configuration: string): Gap | undefined {
-    if (selection.name === undefined) return undefined;
-    const { revision } = this.olderCode(current, from, selection);
-    return revision && changedSettings(configuration, selection.name, this.files, revision);
-  }
-
-  private olderCode(
-    current: Current,
-    from: From,
-    { environment }: Selection,
-  ): { revision: Revision | undefined; loader: Workspace } {
+  private olderCode(current: Current, from: From, selection: Selection): OlderCode {
     const revision = this.files.kindOf(from.path) ? undefined : this.revision(from, current);
+    const configuration = revision && OlderConfiguration.of(selection, revision);
+    const { target, environment } = configuration?.selection ?? selection;
     const key = JSON.stringify([revision?.root, revision?.commit, ...environment]);
-    const loader = remember(this.workspaces, key, () => this.openWorkspace(revision ?? this.files, environment));
-    return { revision, loader };
+    const workspace = remember(this.workspaces, key, () => this.openWorkspace(revision ?? this.files, environment));
+    const loader = revision ? loaderOfRevision(workspace, from) : workspace;
+    return {
+      revision,
+      configuration,
+      workspace,
+      shared: { loader, target: { ...current.target, ...target }, environment },
+    };
   }
 
   /** Where a file may be within a folder that holds the older code. */
@@ -153,12 +155,7 @@ export class OlderForms {
     const folder = entry.path.endsWith(standardInputName) ? this.workingFolder : dirname(entry.path);
     const cache = loader.resolver.cacheFor(entry.path);
     const key = JSON.stringify([from.written, this.workTreeOf(folder), cache]);
-    try {
-      return remember(this.revisions, key, () => openRevision(from.written, folder, this.files, [cache]));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      throw new InputError(`there is no file or folder ${from.written}, and ${error.message}`, from.span);
-    }
+    return remember(this.revisions, key, () => revisionOf(from, folder, this.files, [cache]));
   }
 
   /** Entries may lie in several repositories, such as a project and its submodule. */
@@ -168,20 +165,27 @@ export class OlderForms {
   }
 }
 
-/** Whether the values are the entry's own file, or one that it extends. */
-function isOwn(set: ParameterSet, { path, parameterSets }: EntryInput): boolean {
-  return parameterSets.indexOf(set) <= parameterSets.findIndex(({ context }) => context.file.path === path);
+/** An entry's values by where they come from, in the order in which they apply. A file's bases are beside it. */
+function layersOf(
+  { path, parameterSets: sets }: EntryInput,
+  configuration: OlderConfiguration | undefined,
+): Record<'own' | 'configured' | 'given', ParameterSet[]> {
+  const ownEnd = sets.findIndex(({ context }) => context.file.path === path) + 1;
+  const configuredEnd = Math.max(ownEnd, sets.findLastIndex((set) => configuration?.gives(set)) + 1);
+  return {
+    own: sets.slice(0, ownEnd),
+    configured: sets.slice(ownEnd, configuredEnd),
+    given: sets.slice(configuredEnd),
+  };
 }
 
 function inOtherLanguage(path: string): string {
   return path.replace(/\.(bicep|json)$/, (extension) => (extension === '.json' ? '.bicep' : '.json'));
 }
 
-/** A parameter file in its older form, if it has one. Values for parameters that the older template lacks are ignored. */
-function asDeployed(set: ParameterSet, olderPath: string | undefined, { documents }: Workspace): ParameterSet {
-  const older = olderPath === undefined ? set : documents.parametersAt(olderPath);
-  if ('message' in older) throw new InputError(older.message, older.span);
-  return { ...older, using: undefined, extends: undefined, mayHaveExtraNames: true };
+/** For whichever template the older entry has. Values for parameters that it lacks are ignored. */
+function asPlainValues(set: ParameterSet): ParameterSet {
+  return { ...set, using: undefined, extends: undefined, mayHaveExtraNames: true };
 }
 
 /** Restoring the file in the work tree would fetch the new version of a module, and never the one that is missing. */

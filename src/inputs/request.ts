@@ -24,7 +24,8 @@ export interface From extends GivenPath {
 
 /** Entries that share their settings: those of the command line's paths, or one configured deployment. */
 export interface Selection {
-  readonly name?: string;
+  /** For a configured deployment, the two things that it is made of. */
+  readonly origin?: { readonly deployment: ConfiguredDeployment; readonly commandLine: Selection };
   readonly paths: readonly string[];
   readonly parameters: readonly GivenParameters[];
   readonly target: GivenTarget;
@@ -94,12 +95,12 @@ function selectionOf(paths: readonly string[], flags: InputOptions, host: Machin
   };
 }
 
-function overridden(deployment: ConfiguredDeployment, given: Selection): Selection {
+export function overridden(deployment: ConfiguredDeployment, given: Selection): Selection {
   const own = deployment.parameters.map((one) =>
     one.kind === 'file' ? `@${one.path}` : readParameterValues(one.values, one.span.file),
   );
   return {
-    name: deployment.name,
+    origin: { deployment, commandLine: given },
     paths: [deployment.entry.path],
     parameters: [...own, ...given.parameters],
     target: { ...deployment.target, ...given.target },

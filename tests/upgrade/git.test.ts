@@ -98,20 +98,3 @@ test('a deleted template leaves its grants behind, and one that moved does not',
   git(folder, 'mv', 'main.bicep', 'app.bicep');
   expect(outline(await plan('--from HEAD', folder))).toEqual(['keep', 'orphan', 'note orphaned-grant']);
 });
-
-test('a value that changes in the configuration is listed, since both revisions get the new one', async () => {
-  const configured = (teamId: string) => ({
-    'grantplan.json': JSON.stringify({
-      formatVersion: 1,
-      deployments: [{ name: 'd', entry: 'main.bicep', parameters: [{ teamId }] }],
-    }),
-  });
-  const folder = temporaryRepository({ 'main.bicep': OLD, ...configured('22222222-2222-2222-2222-222222222222') });
-  expect((await onDisk('plan --from HEAD --strict', folder)).status).toBe(0);
-  write(folder, configured('33333333-3333-3333-3333-333333333333'));
-  const { status, stdout } = await onDisk('plan --from HEAD --strict', folder);
-  expect([status, stdout]).toEqual([
-    3,
-    expect.stringContaining('the parameters of this deployment changed since HEAD'),
-  ]);
-});

@@ -30,7 +30,7 @@ export function subjectsIn(workingFolder: string, moduleCache: string | undefine
 /** The entry, or its template alone if its parameter file is a sample that does not fit. */
 export function working(subject: Subject): Subject {
   const problems: Problem[] = [];
-  evaluating(subject, () => expand(subject, subject, { problems }));
+  evaluating(subject, () => expand(subject, { problems }));
   const { entry } = subject;
   if (problems.length === 0) return subject;
   return { ...subject, entry: { ...entry, path: entry.template.file.path, parameterSets: [] } };
@@ -70,7 +70,7 @@ export function expanded<T>(
   let result: T | undefined;
   evaluating(subjects[0], () => {
     const settings = { problems: [], isOpen: isOpen ? () => true : undefined };
-    result = use(...subjects.map((subject) => expand(subject, subject, settings)));
+    result = use(...subjects.map((subject) => expand(subject, settings)));
   });
   return result;
 }

@@ -66,7 +66,7 @@ export function modelOfEntry(
   const faults = [...job.entry.problems];
   const gaps: Gap[] = job.entry.unavailable ? [job.entry.unavailable] : [];
   const evaluate = (readable: Job & Readable): void => {
-    const world = new World(expand(readable, job, { problems: faults }), { isConfigured: true, isOpen: false });
+    const world = new World(expand(readable, { problems: faults }), { isConfigured: true, isOpen: false });
     conceal?.(world.expansion.secureSpans);
     const assignments = world.grants.flatMap((grant) => grant.assignments);
     const namer = new Namer(world, live ? new Identities(live, [], assignments).resolve : (value) => value, privacy);
@@ -74,7 +74,7 @@ export function modelOfEntry(
     const { older, prunes } = job;
     // An export tells better what is still live.
     if (older && 'entry' in older && isReadable(older) && !prunes && !live) {
-      const earlier = new World(expand(older, job, { problems: faults }), world.inputs);
+      const earlier = new World(expand(older, { problems: faults }), world.inputs);
       conceal?.(earlier.expansion.secureSpans);
       parts.push(leftBehind(modelOfWorld(namer.forOlder(earlier)), now));
     }

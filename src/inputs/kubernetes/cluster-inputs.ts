@@ -4,13 +4,12 @@ import type { ClusterState } from '../../kubernetes/state.js';
 import { emptied, type ManifestEntry, ManifestWorkspace, pairEntries } from '../../manifests/index.js';
 import { remember } from '../../source/collections.js';
 import type { FileSystem } from '../../source/file-system.js';
-import { InputError } from '../../source/problem.js';
-import { SourceFile } from '../../source/source-file.js';
 import { standardInputName } from '../../workspace/documents.js';
-import { displayPath, isInside } from '../../workspace/paths.js';
+import { isInside } from '../../workspace/paths.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { openRevision } from '../git-file-system.js';
+import { absentFrom, oneFileForMany, revisionOf } from '../from.js';
 import type { Machine } from '../machine.js';
+import { OlderConfiguration } from '../older-configuration.js';
 import type { From, Selection } from '../request.js';
 import { holdsBindings, isManifestFile, type Place, placeAt } from './places.js';
 import { rationed } from './rationed.js';
@@ -48,7 +47,8 @@ export class ClusterInputs {
     state: ClusterState | undefined,
     focus?: string,
   ): SelectedClusters {
-    const { name, paths, from, deployer, namespace, prunes } = selection;
+    const { origin, paths, from, deployer, namespace, prunes } = selection;
+    const name = origin?.deployment.name;
     const written = paths.length > 0 ? paths : ['.'];
     const places = written.map((path) => placeAt(resolve(this.host.workingFolder, path), workspace));
     const groups = groupsOf(places.filter((place) => place !== undefined)).map(
@@ -96,10 +96,7 @@ export class ClusterInputs {
     const { path: first, members } = places[0] as Place;
     const folder = members ? first : dirname(first);
     const kind = this.host.files.kindOf(from.path);
-    if (kind === 'file' && entries.length > 1) {
-      const cure = 'name one entry, or compare with a folder or a git revision';
-      throw new InputError(`${from.written} is one file, but there are ${entries.length} entries; ${cure}`, from.span);
-    }
+    if (kind === 'file' && entries.length > 1) throw oneFileForMany(from, `${entries.length} entries`);
     const moved = (path: string): string => {
       if (kind !== 'folder') return kind === 'file' ? from.path : path;
       if (path.endsWith(standardInputName)) return from.path;
@@ -109,12 +106,13 @@ export class ClusterInputs {
       return candidates.find(isThere) ?? join(from.path, basename(path));
     };
     const paths = [...new Set(places.map(({ path }) => moved(path)))];
-    const key = JSON.stringify([selection.name, from.written, paths]);
+    const key = JSON.stringify([selection.origin?.deployment.name, from.written, paths]);
     const olders = remember(this.olderEntries, key, () => {
       const workspace = this.openWorkspace(kind ? this.host.files : this.revision(from, folder));
       if (entries.length === 0 && !paths.some((path) => holdsBindings(path, workspace))) return [];
       const found = paths.flatMap((path) => placeAt(path, workspace) ?? []);
-      return found.length > 0 ? this.entriesOf(found, selection, workspace.files) : [];
+      const deployed = OlderConfiguration.of(selection, workspace.files)?.selection ?? selection;
+      return found.length > 0 ? this.entriesOf(found, deployed, workspace.files) : [];
     });
     const pairing = pairEntries(entries, olders, (entry) => {
       if (entries.length === 1 && olders.length === 1) return olders[0];
@@ -123,10 +121,9 @@ export class ClusterInputs {
     });
     const present = entries.map((entry): Compared => {
       const older = pairing.olders.get(entry);
-      if (older) return { entry, older };
-      const name = displayPath(this.host.workingFolder, entry.path);
-      const reason = `${name} is not in ${from.written}, so its grants count as new; if it has moved, give --from a copy of the old files`;
-      return { entry, whyNoOlder: { span: new SourceFile(entry.path, '').span(0, 0), reason } };
+      return older
+        ? { entry, older }
+        : { entry, whyNoOlder: absentFrom(from, entry.path, this.host.workingFolder, 'files') };
     });
     // Deleting a chart's folder uninstalls no release.
     const deleted = (members ? pairing.deleted : []).map(
@@ -140,14 +137,7 @@ export class ClusterInputs {
   }
 
   private revision(from: From, folder: string): FileSystem {
-    try {
-      return remember(this.revisions, `${from.written}\n${folder}`, () =>
-        openRevision(from.written, folder, this.host.files),
-      );
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      throw new InputError(`there is no file or folder ${from.written}, and ${error.message}`, from.span);
-    }
+    return remember(this.revisions, `${from.written}\n${folder}`, () => revisionOf(from, folder, this.host.files));
   }
 }
 
