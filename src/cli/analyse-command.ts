@@ -3,16 +3,13 @@ import type { Workload } from '../analysis/job.js';
 import { Locations } from '../analysis/locations.js';
 import { isComparable } from '../analysis/widenings.js';
 import { isGuid } from '../azure/guid.js';
-import { suggestedFixes } from '../fix/suggestions.js';
 import { Inputs } from '../inputs/inputs.js';
 import type { Report } from '../report/report.js';
-import { once } from '../source/collections.js';
 import { InputError } from '../source/problem.js';
 import { SourceFile } from '../source/source-file.js';
 import { analyseDivided } from './divided-run.js';
 import { addDivisionOptions, type DivisionFlags } from './division-options.js';
 import { exitStatus, type SetStatus, statusHelp, statusOf } from './exit-status.js';
-import { projectOf } from './fix-project.js';
 import type { Host } from './host.js';
 import { addAnalysisOptions, addOutputOptions, type ReportFlags } from './options.js';
 import { type FinishedReport, writeFailure, writeReport } from './write-report.js';
@@ -67,8 +64,7 @@ async function analyseInputs(
   const { workload, isRestored } = await inputs.load();
   if (flags.failOnWidening) requireGate(workload, flags);
   const finished = await analyseDivided({ paths, flags, inputs, workload, isPlan: command === 'plan' }, host);
-  const findFixes = once(() => suggestedFixes(projectOf(inputs, workload, flags, host), finished.report));
-  return { finished: { ...finished, findFixes }, isRestored };
+  return { finished, isRestored };
 }
 
 function requireGate(workload: Workload, { changed, affectedBy }: DivisionFlags): void {

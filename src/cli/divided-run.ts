@@ -2,15 +2,19 @@ import { resolve } from 'node:path';
 import { Analyser } from '../analysis/analyse.js';
 import type { Workload } from '../analysis/job.js';
 import { isOfEntry, type Task } from '../analysis/tasks.js';
+import { mostAttempts, suggestedFixes } from '../fix/suggestions.js';
 import { Change } from '../inputs/affected.js';
 import { filesChangedSince } from '../inputs/changed-files.js';
 import type { Inputs } from '../inputs/inputs.js';
+import { once } from '../source/collections.js';
 import { displayPath } from '../workspace/paths.js';
 import type { DivisionFlags } from './division-options.js';
+import { projectOf } from './fix-project.js';
 import type { Host } from './host.js';
 import type { ReportFlags } from './options.js';
 import { Pool } from './parallel/pool.js';
 import { type ShardReport, shardOf, tasksOfShard } from './shard.js';
+import { shardFixes } from './shard-fixes.js';
 import type { FinishedReport } from './write-report.js';
 
 interface Run {
@@ -23,7 +27,7 @@ interface Run {
 
 /** Analyses the entries that the change reaches and that fall to this shard, on as many threads as pay. */
 export async function analyseDivided(run: Run, host: Host): Promise<FinishedReport> {
-  const { paths, flags, workload, isPlan } = run;
+  const { paths, flags, inputs, workload, isPlan } = run;
   const { workingFolder } = host;
   const { shard, workers: threads, failOnWidening: isGated = false } = flags;
   const settings = { workingFolder, withOutputs: isPlan, withWidenings: isPlan || isGated, foldsCopies: true };
@@ -41,10 +45,18 @@ export async function analyseDivided(run: Run, host: Host): Promise<FinishedRepo
   if (shard?.index === shard?.count) parts.push(analyser.closingPart(reached));
 
   const { report, readLine } = analyser.join(parts);
-  const finished = { report: { ...report, skippedEntries: entriesBeyond(own, tasks) }, readLine, withGrants: isPlan };
+  const findFixes = once(() => suggestedFixes(projectOf(inputs, workload, flags, host), report));
+  const finished = {
+    report: { ...report, skippedEntries: entriesBeyond(own, tasks) },
+    readLine,
+    findFixes,
+    withGrants: isPlan,
+  };
   if (!shard) return finished;
   const { wholeSize } = workload.triage ?? {};
-  const facts = { ...shard, isPlan, isGated, wholeSize, skippedEntries: entriesBeyond(reached, tasks) };
+  const isForMerge = [flags, ...(flags.save ?? [])].some(({ format }) => format === 'json');
+  const fixes = isForMerge ? shardFixes(findFixes(), mostAttempts(workload)) : undefined;
+  const facts = { ...shard, isPlan, isGated, wholeSize, fixes, skippedEntries: entriesBeyond(reached, tasks) };
   const names = reached.map((number) => `${number} ${displayPath(workingFolder, (tasks[number] as Task).path)}`);
   const whole: ShardReport = { ...finished.report, shard: shardOf(facts, names, parts, analyser.excerpts) };
   return { ...finished, report: whole };

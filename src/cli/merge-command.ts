@@ -6,12 +6,14 @@ import type { Part } from '../analysis/part.js';
 import { confinedFiles } from '../inputs/confined-files.js';
 import { projectSettings } from '../inputs/project-settings.js';
 import { requiredFile } from '../inputs/required-file.js';
+import type { TriedFixes } from '../report/format-options.js';
 import { InputError } from '../source/problem.js';
 import type { SourceFile } from '../source/source-file.js';
 import { type SetStatus, statusOf } from './exit-status.js';
 import type { Host } from './host.js';
 import { addOutputOptions, addSettingsOptions, type ReportFlags } from './options.js';
 import { readShard, type ShardReport } from './shard.js';
+import { mergedFixes } from './shard-fixes.js';
 import { writeReport } from './write-report.js';
 
 export function addMergeCommand(program: Command, host: Host, setStatus: SetStatus): void {
@@ -43,7 +45,12 @@ async function mergeCommand(paths: readonly string[], flags: ReportFlags, host: 
   };
   const triage = { ...projectSettings([], flags, { ...host, files }).triage, wholeSize };
   const report = { ...joinParts(partsOf(reports), { triage, foldsCopies: true, readCommented }), skippedEntries };
-  await writeReport({ report, withGrants: isPlan, readLine: excerpts.readLine }, flags, host);
+  const findFixes = (): TriedFixes =>
+    mergedFixes(
+      reports.flatMap(({ shard }) => shard.fixes ?? []),
+      report,
+    );
+  await writeReport({ report, withGrants: isPlan, readLine: excerpts.readLine, findFixes }, flags, host);
   return statusOf(report, { ...flags, failOnWidening: isGated });
 }
 

@@ -6,6 +6,7 @@ import type { Report } from '../report/report.js';
 import { parseJson } from '../source/json.js';
 import { InputError } from '../source/problem.js';
 import type { SourceFile } from '../source/source-file.js';
+import type { ShardFixes } from './shard-fixes.js';
 
 /** Counted from 1. */
 export interface ShardNumber {
@@ -28,6 +29,7 @@ export interface Shard extends ShardNumber {
   /** Each `entry` is a place in the report's list. */
   readonly parts: readonly (Omit<Part, 'entry'> & { readonly entry?: number | undefined })[];
   readonly excerpts: ExcerptData;
+  readonly fixes?: ShardFixes | undefined;
 }
 
 export interface ShardReport extends Report {
@@ -39,7 +41,7 @@ export function tasksOfShard(tasks: readonly number[], { index, count }: ShardNu
   return tasks.filter((_, at) => at % count === index - 1);
 }
 
-type RunFacts = Pick<Shard, 'index' | 'count' | 'isPlan' | 'isGated' | 'wholeSize' | 'skippedEntries'>;
+type RunFacts = Pick<Shard, 'index' | 'count' | 'isPlan' | 'isGated' | 'wholeSize' | 'skippedEntries' | 'fixes'>;
 
 /** `taskNames` are those of the whole run. */
 export function shardOf(
@@ -67,7 +69,7 @@ export function readShard(file: SourceFile): ShardReport {
     throw new InputError('this is not the report of a shard; write one with --shard and --format json', place);
   if (shard.formatVersion !== 1)
     throw new InputError(`this shard has format version ${shard.formatVersion}; upgrade grantplan to merge it`, place);
-  const lists = [report.entries, shard.parts, shard.excerpts?.lines, shard.excerpts?.secrets];
+  const lists = [report.entries, shard.parts, shard.excerpts?.lines, shard.excerpts?.secrets, shard.fixes?.tried ?? []];
   if (!lists.every(Array.isArray)) throw new InputError('this shard is incomplete; run it again', place);
   return report as ShardReport;
 }

@@ -1,5 +1,6 @@
+import type { Workload } from '../analysis/job.js';
 import { Locations } from '../analysis/locations.js';
-import type { SuggestedFix } from '../report/format-options.js';
+import type { SuggestedFix, TriedFixes } from '../report/format-options.js';
 import type { Finding, LineReader, Report } from '../report/report.js';
 import { shownFindings } from '../report/text.js';
 import { applyEdits, type TextEdit } from '../source/edit.js';
@@ -13,11 +14,15 @@ import { verifiedFixes } from './verify.js';
 /** Each fix is verified by evaluating every entry again, so findings times entries is bounded. */
 const MAX_EVALUATIONS = 400;
 
+/** For how many findings a fix is tried. */
+export function mostAttempts({ jobs, clusterJobs }: Workload): number {
+  return Math.floor(MAX_EVALUATIONS / (jobs.length + clusterJobs.length));
+}
+
 /** The fixes that can be offered one by one, as in a code review. The most severe findings are served first. */
-export function suggestedFixes(project: Project, report: Report): Map<Finding, SuggestedFix> {
-  const suggestions = new Map<Finding, SuggestedFix>();
-  const { jobs, clusterJobs } = project.read(project.files);
-  const attempts = Math.floor(MAX_EVALUATIONS / (jobs.length + clusterJobs.length));
+export function suggestedFixes(project: Project, report: Report): TriedFixes {
+  const suggestions = new Map<Finding, SuggestedFix | undefined>();
+  const attempts = mostAttempts(project.read(project.files));
   const fixable = shownFindings(report, true).filter(({ rule, platform }) => platform || proposers.has(rule));
   if (attempts === 0 || fixable.length === 0) return suggestions;
 
@@ -25,6 +30,7 @@ export function suggestedFixes(project: Project, report: Report): Map<Finding, S
   const locations = new Locations(project.workingFolder);
   const hasEdits = (finding: Finding): boolean => unedited.proposalsFor(finding).some(({ edits }) => edits.length > 0);
   for (const finding of fixable.filter(hasEdits).slice(0, attempts)) {
+    suggestions.set(finding, undefined);
     const [fix] = verifiedFixes(project, unedited, [finding]).fixes;
     if (!fix || fix.edits.some((edit) => mayShowSecret(edit, locations, unedited.readLine))) continue;
     const doubt = fix.isUnconfirmed ? ['No report has confirmed this cure.'] : [];

@@ -13,8 +13,11 @@ export interface FormatOptions extends TextOptions {
   readonly sourceUrl: string | undefined;
   helpFor(rule: string): RuleHelp | undefined;
   /** It evaluates the edited files, so ask only if the answer is used. */
-  findFixes(): ReadonlyMap<Finding, SuggestedFix>;
+  findFixes(): TriedFixes;
 }
+
+/** Each finding for which a fix was tried, with the fix if it held. */
+export type TriedFixes = ReadonlyMap<Finding, SuggestedFix | undefined>;
 
 export interface RuleHelp {
   readonly summary: string;

@@ -68,6 +68,7 @@ test.each([
   ['plan', 'text'],
   ['plan --from HEAD', 'json'],
   ['plan --from HEAD', 'html'],
+  ['check --from HEAD', 'sarif'],
   ['check --changed HEAD', 'json'],
 ])('%s gives the same %s on one thread, on three, and in shards', async (command, format) => {
   const folder = project();
@@ -75,6 +76,21 @@ test.each([
   expect(alone.stdout).toContain('renamed.bicep');
   expect(await run(`${command} --notes --format ${format} --workers 3`, folder)).toEqual(alone);
   expect(await merged(command, 3, format, folder)).toEqual(alone);
+});
+
+test.each([
+  [1, 6],
+  [100, 3],
+])('beside %i other entries, merged SARIF has the %i fixes that one run offers', async (others, fixes) => {
+  const files = (count: number, name: string, text: string) =>
+    Array.from({ length: count }, (_, at) => [`${name}${at}.bicep`, text]);
+  const faulty = OLD.replace(/guid\(.*\)/, "'reader'");
+  const folder = temporaryRepository(
+    Object.fromEntries([...files(6, 'a', faulty), ...files(others, 'b', 'var a = 1')]),
+  );
+  const alone = await run('check --notes --format sarif', folder);
+  expect(alone.stdout.match(/"fixes"/g)).toHaveLength(fixes);
+  expect(await merged('check', 2, 'sarif', folder)).toEqual(alone);
 });
 
 test('deployments that live together clash, although they fall to different shards', async () => {
