@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import type { Workload } from '../analysis/job.js';
 import { Locations } from '../analysis/locations.js';
 import { isComparable } from '../analysis/widenings.js';
 import { isGuid } from '../azure/guid.js';
@@ -11,7 +10,9 @@ import { analyseDivided } from './divided-run.js';
 import { addDivisionOptions, type DivisionFlags } from './division-options.js';
 import { exitStatus, type SetStatus, statusHelp, statusOf } from './exit-status.js';
 import type { Host } from './host.js';
+import { namedChange } from './named-change.js';
 import { addAnalysisOptions, addOutputOptions, type ReportFlags } from './options.js';
+import { writeLines } from './streams.js';
 import { type FinishedReport, writeFailure, writeReport } from './write-report.js';
 
 const summaries = {
@@ -27,6 +28,8 @@ const examples = [
   'charts/shop --values prod.yaml --deployer helm',
   'infra --restore --strict --format json',
 ];
+
+const emptyReport: Report = { formatVersion: 1, entries: [], findings: [], problems: [] };
 
 export function addAnalyseCommands(program: Command, host: Host, setStatus: SetStatus): void {
   for (const name of ['plan', 'check'] as const) {
@@ -61,21 +64,25 @@ async function analyseInputs(
   host: Host,
 ): Promise<{ finished: FinishedReport; isRestored: boolean }> {
   const inputs = await Inputs.open(paths, flags, host);
-  const { workload, isRestored } = await inputs.load();
-  if (flags.failOnWidening) requireGate(workload, flags);
-  const finished = await analyseDivided({ paths, flags, inputs, workload, isPlan: command === 'plan' }, host);
-  return { finished, isRestored };
-}
-
-function requireGate(workload: Workload, { changed, affectedBy }: DivisionFlags): void {
-  if (!isComparable(workload)) throw new InputError('--fail-on-widening needs --from, to tell what is deployed now');
-  if (changed ?? affectedBy)
+  const changedFiles = namedChange(flags, inputs, host);
+  const isPlan = command === 'plan';
+  if (flags.failOnWidening && changedFiles)
     throw new InputError(
       '--fail-on-widening needs every entry, since a path to more power can lead through an unchanged one',
     );
+  // The hook runs on every commit, and most have no bearing on any deployment.
+  if (flags.withDeleted && !flags.shard && changedFiles?.length === 0) {
+    writeLines(host.stderr, 'No file is named or deleted, so no entry was read.');
+    return { finished: { report: emptyReport, withGrants: isPlan }, isRestored: true };
+  }
+  const { workload, isRestored } = await inputs.load();
+  if (flags.failOnWidening && !isComparable(workload))
+    throw new InputError('--fail-on-widening needs --from, to tell what is deployed now');
+  const finished = await analyseDivided({ paths, flags, inputs, workload, isPlan, changedFiles }, host);
+  return { finished, isRestored };
 }
 
 function reportOf({ span, message }: InputError, { workingFolder }: Host): Report {
   const location = new Locations(workingFolder).of(span ?? new SourceFile('<command line>', '').span(0, 0));
-  return { formatVersion: 1, entries: [], findings: [], problems: [{ location, message }] };
+  return { ...emptyReport, problems: [{ location, message }] };
 }

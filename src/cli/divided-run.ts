@@ -1,10 +1,8 @@
-import { resolve } from 'node:path';
 import { Analyser } from '../analysis/analyse.js';
 import type { Workload } from '../analysis/job.js';
 import { isOfEntry, type Task } from '../analysis/tasks.js';
 import { mostAttempts, suggestedFixes } from '../fix/suggestions.js';
 import { Change } from '../inputs/affected.js';
-import { filesChangedSince } from '../inputs/changed-files.js';
 import type { Inputs } from '../inputs/inputs.js';
 import { once } from '../source/collections.js';
 import { displayPath } from '../workspace/paths.js';
@@ -23,6 +21,8 @@ interface Run {
   readonly inputs: Inputs;
   readonly workload: Workload;
   readonly isPlan: boolean;
+  /** Undefined if every entry is asked for. */
+  readonly changedFiles: readonly string[] | undefined;
 }
 
 /** Analyses the entries that the change reaches and that fall to this shard, on as many threads as pay. */
@@ -45,7 +45,7 @@ export async function analyseDivided(run: Run, host: Host): Promise<FinishedRepo
   if (shard?.index === shard?.count) parts.push(analyser.closingPart(reached));
 
   const { report, readLine } = analyser.join(parts);
-  const findFixes = once(() => suggestedFixes(projectOf(inputs, workload, flags, host), report));
+  const findFixes = once(() => suggestedFixes(projectOf(inputs, workload, host), report));
   const finished = {
     report: { ...report, skippedEntries: entriesBeyond(own, tasks) },
     readLine,
@@ -63,14 +63,9 @@ export async function analyseDivided(run: Run, host: Host): Promise<FinishedRepo
 }
 
 /** The numbers of the tasks that the change reaches, or of all if none is named. */
-function reachedTasks(tasks: readonly Task[], { flags, inputs }: Run, host: Host): number[] {
-  const { changed, affectedBy } = flags;
-  if (changed === undefined && affectedBy === undefined) return [...tasks.keys()];
-  const paths = [
-    ...(changed === undefined ? [] : filesChangedSince(changed, host.workingFolder, host.files)),
-    ...(affectedBy ?? []).map((path) => resolve(host.workingFolder, path)),
-  ];
-  const change = new Change(paths, inputs.sharedFiles(), host.files);
+function reachedTasks(tasks: readonly Task[], { changedFiles, inputs }: Run, host: Host): number[] {
+  if (changedFiles === undefined) return [...tasks.keys()];
+  const change = new Change(changedFiles, inputs.sharedFiles(), host.files);
   return tasks.flatMap((task, number) => (change.reaches(task) ? [number] : []));
 }
 

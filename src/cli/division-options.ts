@@ -7,7 +7,9 @@ const MOST_WORKERS = 64;
 /** The options that say which entries a run takes, and on how many threads. */
 export interface DivisionFlags {
   readonly changed?: string;
-  readonly affectedBy?: readonly string[];
+  /** True if no file follows it. */
+  readonly affectedBy?: readonly string[] | true;
+  readonly withDeleted?: boolean;
   readonly shard?: ShardNumber;
   readonly workers?: number;
 }
@@ -16,7 +18,8 @@ export function addDivisionOptions(command: Command): Command {
   return command
     .optionsGroup('Many entries:')
     .option('--changed <revision>', 'only the entries that the changes since this git revision can reach', filled)
-    .option('--affected-by <file...>', 'only the entries that these files can reach; put it last')
+    .option('--with-deleted', 'add the files deleted since the last commit to --affected-by')
+    .option('--affected-by [file...]', 'only the entries that these files can reach; put it last')
     .option('--shard <i/n>', 'only this share of the entries; see merge', shardNumber)
     .option('--workers <count>', 'the number of threads (default: as many as pay)', workerCount);
 }

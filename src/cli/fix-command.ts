@@ -46,7 +46,7 @@ async function fixCommand(paths: readonly string[], flags: FixFlags, host: Host)
   const { workingFolder, stdout, stderr, variables } = host;
   const inputs = await Inputs.open(paths, flags, host);
   const { workload, isRestored } = await inputs.load();
-  const run = showing('Analysing', host, () => fixAll(projectOf(inputs, workload, flags, host)));
+  const run = showing('Analysing', host, () => fixAll(projectOf(inputs, workload, host, flags)));
   if (write) writeAtomically(run.changes);
   const shown = run.changes.map((change) => ({ ...change, path: displayPath(workingFolder, change.path) }));
   stdout.write(formatDiff(shown, stdout.isTerminal ? terminalFor(stdout, variables) : undefined));

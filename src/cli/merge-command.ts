@@ -5,7 +5,7 @@ import { joinParts } from '../analysis/join.js';
 import type { Part } from '../analysis/part.js';
 import { confinedFiles } from '../inputs/confined-files.js';
 import { projectSettings } from '../inputs/project-settings.js';
-import { requiredFile } from '../inputs/required-file.js';
+import { requiredFile } from '../inputs/reading.js';
 import type { TriedFixes } from '../report/format-options.js';
 import { InputError } from '../source/problem.js';
 import type { SourceFile } from '../source/source-file.js';

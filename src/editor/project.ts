@@ -6,7 +6,7 @@ import type { Machine } from '../inputs/machine.js';
 import { nodeMachine } from '../inputs/node-machine.js';
 import type { InputOptions } from '../inputs/options.js';
 import { configurationName } from '../inputs/project-settings.js';
-import { requiredFile } from '../inputs/required-file.js';
+import { requiredFile } from '../inputs/reading.js';
 import { isChartFile } from '../manifests/helm/chart.js';
 import { isManifestPath, looksLikeManifests } from '../manifests/index.js';
 import { mentionsRbacOrDefinition } from '../manifests/kinds.js';

@@ -3,7 +3,7 @@ import { readEnvironmentFile } from '../parameters/index.js';
 import { InputError } from '../source/problem.js';
 import type { Machine } from './machine.js';
 import type { InputOptions } from './options.js';
-import { requiredFile } from './required-file.js';
+import { requiredFile } from './reading.js';
 
 /** The variables that the user lets parameter files read. No other is visible, so a template cannot print CI's secrets. */
 export function allowedEnvironment({ env = [], envFile = [] }: InputOptions, host: Machine): Map<string, string> {

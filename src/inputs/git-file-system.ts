@@ -5,7 +5,7 @@ import { InputError } from '../source/problem.js';
 import { isInside } from '../workspace/paths.js';
 import { GitContents } from './git-contents.js';
 import { GitRepository, type TreeEntry } from './git-repository.js';
-import { unlessUnreadable } from './required-file.js';
+import { unlessUnreadable } from './reading.js';
 
 /** The tree of a git revision, at the paths of the work tree. */
 export interface Revision extends FileSystem {

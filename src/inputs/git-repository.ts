@@ -58,15 +58,22 @@ export class GitRepository {
 
   /** The paths from the root that may differ from a commit. A file that was only touched is among them. */
   suspectsSince(commit: string): string[] {
-    const listings = [
-      ['diff-index', '--name-only', '--ignore-submodules=dirty', '-z', commit, '--'],
-      ['ls-files', '--others', '--exclude-standard', '-z'],
+    return [
+      ...this.changedNames(['diff-index', '--name-only', '--ignore-submodules=dirty', '-z', commit, '--']),
+      ...this.changedNames(['ls-files', '--others', '--exclude-standard', '-z']),
     ];
-    return listings.flatMap((args) => {
-      const { isOk, output, complaint } = runGit(this.root, args);
-      if (!isOk) throw new InputError(`git cannot list the changes: ${complaint}`);
-      return output.toString().split('\0').slice(0, -1);
-    });
+  }
+
+  /** The paths from the root that the index or the work tree has lost. Before the first commit there are none. */
+  deletedSinceHead(): string[] {
+    if (!runGit(this.root, ['rev-parse', '--verify', '--quiet', 'HEAD']).isOk) return [];
+    return this.changedNames(['diff-index', '--name-only', '--diff-filter=D', '-z', 'HEAD', '--']);
+  }
+
+  private changedNames(args: readonly string[]): string[] {
+    const { isOk, output, complaint } = runGit(this.root, args);
+    if (!isOk) throw new InputError(`git cannot list the changes: ${complaint}`);
+    return output.toString().split('\0').slice(0, -1);
   }
 
   /** Every file and folder by its path from the root, with forward slashes. */

@@ -13,8 +13,8 @@ import { isManifestFile } from './kubernetes/places.js';
 import { type Machine, showing } from './machine.js';
 import { OlderForms } from './older-forms.js';
 import { type ProjectSettings, projectSettings, type SettingsOptions } from './project-settings.js';
+import { requiredFile } from './reading.js';
 import { type Request, requestOf, type Selection } from './request.js';
-import { requiredFile } from './required-file.js';
 import { restoreModules } from './restore.js';
 import { States, targetWithin } from './states.js';
 
@@ -41,7 +41,7 @@ export class Inputs {
     this.settings = projectSettings(paths, flags, host);
     this.request = requestOf(paths, flags, host, this.settings.configured);
     this.states = new States(files);
-    this.clusters = new ClusterInputs(host, flags.restore === true, (older) => this.workspace(older, new Map()));
+    this.clusters = new ClusterInputs(host, flags.restore === true, (older) => this.workspace(older));
     this.olderForms = this.newOlderForms();
   }
 
@@ -163,9 +163,10 @@ export class Inputs {
     return [...jobs, ...deleted.map((one) => ({ ...shared, ...one }))];
   }
 
-  private workspace(
+  /** These files, with the run's module cache. */
+  workspace(
     files: FileSystem,
-    environment: ReadonlyMap<string, string>,
+    environment: ReadonlyMap<string, string> = new Map(),
     listing?: readonly string[],
   ): Workspace {
     const { workingFolder, homeFolder } = this.host;

@@ -10,8 +10,8 @@ import type { ParameterSet } from '../template/parameter-set.js';
 import type { EntryInput } from '../workspace/entry.js';
 import { declares } from '../workspace/pairing.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { requiredFile, requiredParameters, unlessUnreadable } from './reading.js';
 import { overridden, type Selection } from './request.js';
-import { requiredFile, requiredParameters, unlessUnreadable } from './required-file.js';
 
 const deploymentsByRevision = new WeakMap<FileSystem, ReadonlyMap<string, ConfiguredDeployment>>();
 

@@ -13,8 +13,8 @@ import type { Workspace } from '../workspace/workspace.js';
 import { absentFrom, oneFileForMany, revisionOf } from './from.js';
 import type { Revision } from './git-file-system.js';
 import { OlderConfiguration } from './older-configuration.js';
+import { requiredParameters } from './reading.js';
 import type { From, Selection } from './request.js';
-import { requiredParameters } from './required-file.js';
 
 type OpenWorkspace = (files: FileSystem, environment: ReadonlyMap<string, string>) => Workspace;
 

@@ -11,7 +11,7 @@ import { isAtOrInside } from '../workspace/paths.js';
 import { repositoriesAround } from '../workspace/reach.js';
 import type { Machine } from './machine.js';
 import type { InputOptions } from './options.js';
-import { requiredFile } from './required-file.js';
+import { requiredFile } from './reading.js';
 
 export const configurationName = 'grantplan.json';
 

@@ -6,8 +6,8 @@ import { limits } from '../source/limits.js';
 import { InputError } from '../source/problem.js';
 import { SourceFile } from '../source/source-file.js';
 import { type AzureState, combineStates, readAzureState } from '../state/index.js';
+import { requiredFile } from './reading.js';
 import type { GivenPath } from './request.js';
-import { requiredFile } from './required-file.js';
 
 export interface LiveStates {
   readonly azure: AzureState | undefined;

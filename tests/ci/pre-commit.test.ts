@@ -20,11 +20,12 @@ test('the real pre-commit installs the hook, which checks the entries that stage
     'unrelated-module.bicep': badName,
   });
   const PRE_COMMIT_HOME = temporaryFolder();
+  const run = () => execute(join(tools, 'pre-commit'), ['run'], repository, { PRE_COMMIT_HOME });
   const stage = (files) => {
     git(repository, 'reset', '--hard');
     write(repository, files);
     git(repository, 'add', '-A');
-    return execute(join(tools, 'pre-commit'), ['run'], repository, { PRE_COMMIT_HOME });
+    return run();
   };
 
   // The module is sound alone, and wrong with what main.bicep passes.
@@ -34,4 +35,8 @@ test('the real pre-commit installs the hook, which checks the entries that stage
   const passed = { status: 0, output: expect.stringContaining('Passed') };
   expect(await stage({ 'module.bicep': `param id string\n${grant('two')}` })).toMatchObject(passed);
   expect(await stage({ 'package.json': '{}' })).toMatchObject(passed);
+
+  git(repository, 'reset', '--hard');
+  git(repository, 'rm', 'module.bicep');
+  expect(await run()).toMatchObject({ status: 1, output: expect.stringContaining('no such file: module.bicep') });
 });

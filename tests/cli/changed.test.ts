@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OLD, onDisk, reportOf, said } from '../upgrade/support.js';
 import { armTemplate } from '../workspace/support.js';
-import { commit, temporaryRepository, write } from './temporary-repository.js';
+import { commit, git, temporaryFolder, temporaryRepository, write } from './temporary-repository.js';
 
 const calls = (path: string): string => `module m '${path}' = { name: 'm', params: { teamId: 'a' } }`;
 const role = (name: string): string =>
@@ -75,6 +75,30 @@ test('--changed sees what is committed, edited, new or deleted, and not what is 
   expect([broken.status, said(broken)]).toEqual([2, expect.stringContaining('no such file: modules/outer.bicep')]);
 });
 
+test.each(['--with-deleted --affected-by', '--changed HEAD'])(
+  'with %s, a deleted parameter file leads to its template',
+  async (option) => {
+    const folder = temporaryRepository(FILES);
+    git(folder, 'rm', 'a.bicepparam');
+    expect(await checked(option, folder)).toEqual(['a.bicep']);
+    expect(await checked(`${option} --affected-by names.bicep`, folder)).toEqual(['a.bicep', 'c.bicep']);
+  },
+);
+
+test('--with-deleted leads from a module that has moved to the entry that still names it', async () => {
+  const folder = temporaryRepository(FILES);
+  git(folder, 'mv', 'modules/outer.bicep', 'modules/renamed.bicep');
+  const broken = await onDisk('check --with-deleted --affected-by', folder);
+  expect([broken.status, said(broken)]).toEqual([2, expect.stringContaining('no such file: modules/outer.bicep')]);
+});
+
+test('--with-deleted reads no entry if no file is named or deleted, even before the first commit', async () => {
+  const folder = temporaryFolder({ 'main.bicep': 'not Bicep' });
+  git(folder, 'init');
+  const outcome = await onDisk('check --with-deleted --affected-by', folder);
+  expect([outcome.status, said(outcome)]).toEqual([0, expect.stringContaining('no entry was read')]);
+});
+
 test('the report says how many entries were left out', async () => {
   const { status, stdout } = await onDisk('check --changed HEAD', temporaryRepository(FILES));
   expect([status, stdout]).toEqual([0, expect.stringContaining('6 other entries were not part of this run')]);
@@ -82,6 +106,8 @@ test('the report says how many entries were left out', async () => {
 
 test.each([
   ['--changed nowhere', "'nowhere' is not a commit"],
+  ['--affected-by', 'needs at least one file'],
+  ['--with-deleted a.bicep', 'needs --affected-by'],
   ['--changed HEAD --from HEAD --fail-on-widening', 'needs every entry'],
 ])('%s is refused', async (options, cause) => {
   const outcome = await onDisk(`check ${options}`, temporaryRepository(FILES));

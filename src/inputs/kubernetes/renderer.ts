@@ -4,6 +4,7 @@ import { dirname, join, parse } from 'node:path';
 import type { ProgramOutput, RunProgram } from '../../manifests/index.js';
 import type { FileSystem } from '../../source/file-system.js';
 import type { Machine } from '../machine.js';
+import { sameBytes } from '../reading.js';
 
 /**
  * Runs kustomize or Helm on these files. Those of a git revision, with edits, or beside something that the program may
@@ -45,8 +46,4 @@ export function rendererFor(files: FileSystem, host: Machine): RunProgram {
     };
     return host.abandonable ? host.abandonable(renderAndRemove, remove) : renderAndRemove();
   };
-}
-
-function sameBytes(left: Uint8Array | undefined, right: Uint8Array | undefined): boolean {
-  return left !== undefined && right !== undefined && Buffer.compare(left, right) === 0;
 }

@@ -26,3 +26,7 @@ export function unlessUnreadable<Value>(read: () => Value): Value | undefined {
     throw error;
   }
 }
+
+export function sameBytes(left: Uint8Array | undefined, right: Uint8Array | undefined): boolean {
+  return left !== undefined && right !== undefined && Buffer.compare(left, right) === 0;
+}
