@@ -1,8 +1,7 @@
 import leven from 'leven';
 import type { ServiceAccount } from './objects.js';
-import { sameWord, type Word } from './text.js';
-
-const PREFIX = 'system:serviceaccount:';
+import { ACCOUNT_PREFIX, accountUser } from './permissions/principal.js';
+import { knownWord, sameWord, type Word } from './word.js';
 
 export interface NearAccount {
   readonly account: ServiceAccount;
@@ -21,16 +20,15 @@ export function nearAccount(
 ): NearAccount | undefined {
   const [, prefix = '', namespace, name] = /^\s*([^:]+:[^:]+:)?([^:/]+)[:/]([^:/\s]+)\s*$/.exec(written) ?? [];
   if (namespace === undefined || name === undefined) return undefined;
-  const isWellFormed = written === `${PREFIX}${namespace}:${name}`;
-  if (prefix !== '' && leven(prefix.toLowerCase(), PREFIX) > 2) return undefined;
-  const fits = (own: Word | undefined, value: string): boolean =>
-    !own || sameWord(own, { value, known: true }) !== 'no';
+  const isWellFormed = written === accountUser(namespace, name);
+  if (prefix !== '' && leven(prefix.toLowerCase(), ACCOUNT_PREFIX) > 2) return undefined;
+  const fits = (own: Word | undefined, value: string): boolean => !own || sameWord(own, knownWord(value)) !== 'no';
   if (isWellFormed && accounts.some((one) => fits(one.namespace, namespace) && fits(one.name, name))) return undefined;
 
   const candidates = accounts.flatMap((account) => {
     const home = account.namespace?.known ? account.namespace.value : namespace;
     const own = account.name.value;
-    const subject = `${PREFIX}${home}:${own}`;
+    const subject = accountUser(home, own);
     if (!account.name.known || trusted.has(subject)) return [];
     const [isHome, isNamed] = [home === namespace.toLowerCase(), own === name.toLowerCase()];
     // From the likeliest.

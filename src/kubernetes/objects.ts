@@ -1,6 +1,6 @@
 import type { Manifest } from '../manifests/manifest.js';
 import type { Span } from '../source/source-file.js';
-import type { Text } from './text.js';
+import type { Text } from './word.js';
 
 /** A key that is written, whatever its value: `rules: []` and `rules:` have no items, yet they claim the field. */
 export interface ListField<Item> {
@@ -133,6 +133,16 @@ export function objectKey(kind: string, namespace: string | undefined, name: str
 
 export function isRole(object: RbacObject): object is Role {
   return object.kind === 'Role' || object.kind === 'ClusterRole';
+}
+
+/** As they are written. A binding has none. */
+export function rulesOf(object: RbacObject): readonly PolicyRule[] {
+  return isRole(object) ? (object.rules?.items ?? []) : [];
+}
+
+/** A role has none. */
+export function subjectsOf(object: RbacObject): readonly Subject[] {
+  return isRole(object) ? [] : (object.subjects?.items ?? []);
 }
 
 export function isAggregated({ aggregationRule }: Role): boolean {

@@ -1,6 +1,7 @@
 import { isRbac } from '../manifests/kinds.js';
 import type { Manifest } from '../manifests/manifest.js';
 import { ManifestFile } from '../manifests/manifest-file.js';
+import { nodeAt } from '../manifests/nodes.js';
 import { looksLikeManifests, readManifests } from '../manifests/read-manifests.js';
 import { InputError } from '../source/problem.js';
 import type { SourceFile } from '../source/source-file.js';
@@ -64,8 +65,8 @@ function readOne(source: SourceFile): { manifests: readonly Manifest[]; namespac
 
 /** The server names all that it holds, so the file is damaged or is no export. */
 function requireName({ kind, root }: Manifest): void {
-  const metadata = root.entries.get('metadata')?.value;
-  const name = metadata?.kind === 'map' ? metadata.entries.get('name')?.value : undefined;
+  const metadata = nodeAt(root, 'metadata');
+  const name = nodeAt(metadata, 'name');
   if (name?.kind === 'unknown' || (name?.kind === 'scalar' && name.value !== null && name.value !== '')) return;
   const message = `this ${kind} has no metadata.name, which every object in a cluster has; export the state again`;
   throw new InputError(message, (name ?? metadata ?? root).span);

@@ -58,6 +58,11 @@ export class ClusterWorld {
     return rejections.length > 0 ? this.deploy(overlooking(objects, () => true)) : this.deployment;
   });
 
+  /** Something tells what is deployed now. */
+  get isCompared(): boolean {
+    return this.input.older !== undefined || this.input.state !== undefined;
+  }
+
   /** Part of the entry was not read, so what seems to be missing may be there. */
   get isPartial(): boolean {
     const { problems, unresolved } = this.input.entry;

@@ -18,6 +18,11 @@ export function itemsOf(node: ManifestNode | undefined): readonly ManifestNode[]
   return node?.kind === 'list' ? node.items : [];
 }
 
+/** Anything but a map has none. */
+export function keysOf(node: ManifestNode | undefined): string[] {
+  return node?.kind === 'map' ? [...node.entries.keys()] : [];
+}
+
 export function nameOf({ root }: Manifest): string {
   return textAt(root, 'metadata', 'name') ?? '';
 }

@@ -1,10 +1,10 @@
 import { defaultCluster } from '../kubernetes/apply/initial-cluster.js';
 import { nearAccount } from '../kubernetes/near-account.js';
 import { ResourceCatalogue } from '../kubernetes/tables/resource-catalogue.js';
-import type { Truth, Word } from '../kubernetes/text.js';
+import type { Word } from '../kubernetes/word.js';
 import { once } from '../source/collections.js';
 import { administrators, searchCluster } from './aks.js';
-import { isGroup, matcherFor, matcherOfHolder } from './asker.js';
+import { isGroup, type Matcher, matcherFor, matcherOfHolder } from './asker.js';
 import { AzureAuthorizer } from './azure/authorizer.js';
 import { type OpenChain, settle } from './azure/denials.js';
 import { Lineage, scopeKey } from './azure/scopes.js';
@@ -55,7 +55,7 @@ export class Access {
     this.objects().map((one, _, all) => new KubernetesAuthorizer(one, all.length > 1 ? ` of ${one.name}` : '')),
   );
 
-  private readonly azurePrincipals = once((): Principal[] => {
+  readonly azurePrincipals = once((): Principal[] => {
     const { identities, grants, credentials, clusters } = this.model;
     const groups = clusters.flatMap(({ adminGroups }) => adminGroups.map(({ group }) => group));
     const holders = [...grants.map(({ principal }) => principal), ...credentials.map(({ identity }) => identity)];
@@ -207,8 +207,6 @@ export class Access {
     return gaps.filter((gap) => isBridged || gap.platform === platform);
   }
 }
-
-type Matcher = (principal: Principal) => Truth;
 
 function settled(
   open: readonly OpenChain[],

@@ -1,11 +1,10 @@
-import { not, type Truth } from '../kubernetes/text.js';
+import { CLUSTERS } from '../azure/types.js';
+import { not, type Truth } from '../kubernetes/truth.js';
 import type { AzureAuthorizer } from './azure/authorizer.js';
 import type { OpenChain } from './azure/denials.js';
 import { type AksCluster, nameOf } from './model.js';
 import { type Chain, conditions, type KubernetesQuestion, type Step } from './question.js';
 import { joinSearches, type Search } from './search.js';
-
-const CLUSTERS = 'Microsoft.ContainerService/managedClusters';
 
 const OPERATIONS: ReadonlyMap<string, string> = new Map([
   ...['get', 'list', 'watch'].map((verb) => [verb, 'read'] as const),

@@ -1,5 +1,6 @@
-import { impliedGroupKeys } from '../kubernetes/permissions/principal.js';
-import { sameWord, some, type Truth } from '../kubernetes/text.js';
+import { impliedGroups } from '../kubernetes/permissions/principal.js';
+import { some, type Truth } from '../kubernetes/truth.js';
+import { knownWord, sameWord } from '../kubernetes/word.js';
 import type { Principal } from './model.js';
 import type { Asker } from './question.js';
 
@@ -7,9 +8,9 @@ export const GUID: RegExp = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** With the groups that a cluster's authentication adds. */
 export function authenticated({ name, groups }: Asker): Asker {
-  const implied = impliedGroupKeys({ kind: 'User', value: name, known: true, key: '' })
-    .map((key) => key.slice('Group/'.length))
-    .filter((group) => group !== 'system:authenticated' || !groups.includes('system:unauthenticated'));
+  const implied = impliedGroups({ kind: 'User', value: name }).filter(
+    (group) => group !== 'system:authenticated' || !groups.includes('system:unauthenticated'),
+  );
   return { name, groups: [...new Set([...groups, ...implied])] };
 }
 
@@ -30,7 +31,9 @@ interface Party {
 }
 
 /** Tells whether someone is, or is in, a principal. */
-export function matcherFor(asker: Asker, azure: readonly Principal[]): (principal: Principal) => Truth {
+export type Matcher = (principal: Principal) => Truth;
+
+export function matcherFor(asker: Asker, azure: readonly Principal[]): Matcher {
   const parties = [asker.name, ...asker.groups].map(
     (name, at): Party => ({
       name,
@@ -48,7 +51,7 @@ function isNamed(party: Party, principal: Principal): Truth {
   if (party.isGroup !== (principal.type === 'Group')) return 'no';
   // AKS knows groups and service principals by their object ids.
   if (party.principals.some(({ id }) => id === principal.id)) return 'yes';
-  return sameWord({ value: principal.id, known: principal.isKnown }, { value: party.name, known: true });
+  return sameWord({ value: principal.id, known: principal.isKnown }, knownWord(party.name));
 }
 
 function isInAzure(party: Party, principal: Principal): Truth {
@@ -75,7 +78,7 @@ function isInAzure(party: Party, principal: Principal): Truth {
 }
 
 /** For a holder whose own groups nobody has said. */
-export function matcherOfHolder(holder: Principal): (principal: Principal) => Truth {
+export function matcherOfHolder(holder: Principal): Matcher {
   return (principal) => {
     if (principal.id === holder.id) return 'yes';
     return isGroup(principal) || !holder.isKnown ? 'maybe' : 'no';

@@ -1,5 +1,5 @@
-import type { Word } from '../kubernetes/text.js';
-import { append } from '../source/collections.js';
+import type { Word } from '../kubernetes/word.js';
+import { append, remember } from '../source/collections.js';
 import { type FederatedCredential, hasUnknown, type Principal } from './model.js';
 import { type Chain, certainFirst, conditions, type KubernetesQuestion, type Step } from './question.js';
 
@@ -57,13 +57,12 @@ export class Federation {
   /** The same chain for each who can act as its holder. */
   extend<C extends Chain>(chain: C): C[] {
     if (chain.holder.platform !== 'azure' || !this.byIdentity.has(chain.holder.id)) return [];
-    return this.actorsOf(chain.holder).map((actor) => ({ ...chain, ...joined(actor, chain) }));
+    const actors = remember(this.actors, chain.holder.id, () => this.actorsOf(chain.holder));
+    return actors.map((actor) => ({ ...chain, ...joined(actor, chain) }));
   }
 
   /** Breadth first, since an identity may itself run pods as the account of another. */
   private actorsOf(identity: Principal): readonly Chain[] {
-    const remembered = this.actors.get(identity.id);
-    if (remembered) return remembered;
     const found: Chain[] = [{ holder: identity, steps: [], onlyIf: [] }];
     const followed = new Set<FederatedCredential>();
     for (const chain of found) {
@@ -74,9 +73,7 @@ export class Federation {
         found.push(trusted, ...this.runnersOf(credential).map((runner) => joined(runner, trusted)));
       }
     }
-    const actors = found.filter(({ holder }) => holder.id !== identity.id);
-    this.actors.set(identity.id, actors);
-    return actors;
+    return found.filter(({ holder }) => holder.id !== identity.id);
   }
 
   /** One chain for each who can get the token of a credential's service account. */

@@ -1,8 +1,10 @@
 import type { Cluster } from '../kubernetes/cluster.js';
 import type { ServiceAccount } from '../kubernetes/objects.js';
 import type { ResourceCatalogue } from '../kubernetes/tables/resource-catalogue.js';
-import type { Truth, Word } from '../kubernetes/text.js';
+import type { Truth } from '../kubernetes/truth.js';
+import type { Word } from '../kubernetes/word.js';
 import type { Span } from '../source/source-file.js';
+import { spanKey } from '../source/source-file.js';
 import type { RolePermissions } from '../state/azure-state.js';
 
 /**
@@ -174,6 +176,7 @@ const empty: AccessModel = {
 
 export function joinModels(parts: readonly Partial<AccessModel>[]): AccessModel {
   const keys = Object.keys(empty) as (keyof AccessModel)[];
+  // `concat` copies the grants of a large export faster than `flatMap`.
   const lists = keys.map((key) => [key, ([] as unknown[]).concat(...parts.map((part) => part[key] ?? []))]);
   return { ...empty, ...Object.fromEntries(lists) };
 }
@@ -181,6 +184,11 @@ export function joinModels(parts: readonly Partial<AccessModel>[]): AccessModel 
 /** Made here, since a closure made beside an evaluation would keep all of that in memory. */
 export function placeAt(span: Span): Place {
   return () => span;
+}
+
+/** Entries that share a file repeat its gaps. */
+export function distinctGaps(gaps: readonly ModelGap[]): ModelGap[] {
+  return [...new Map(gaps.map((gap) => [`${spanKey(gap.span)} ${gap.reason}`, gap])).values()];
 }
 
 export function hasUnknown(text: string): boolean {

@@ -1,10 +1,11 @@
-import { isRole, type PolicyRule } from '../kubernetes/objects.js';
+import { rulesOf } from '../kubernetes/objects.js';
+import { ACCOUNT_PREFIX } from '../kubernetes/permissions/principal.js';
 import { hasSubresource } from '../kubernetes/tables/resource-catalogue.js';
 import { ordinaryVerbs, specialVerbs, urlVerbs } from '../kubernetes/tables/virtual-resources.js';
 import type { Access } from './access.js';
 import { isCalled } from './asker.js';
 import { type Asker, type AzureQuestion, conditions, type KubernetesQuestion, type Question } from './question.js';
-import { didYouMean, nearest } from './wording.js';
+import { didYouMean, nearest } from './spelling.js';
 
 /** What looks misspelt in a question. None of it changes the answer. */
 export function suggestionsOn(question: Question, access: Access): string[] {
@@ -17,9 +18,7 @@ export function suggestionsOnAsker({ name, groups }: Asker, access: Access): str
     if (principals.some((one) => (one.platform === 'azure' ? isCalled(one, written) : one.id === written))) return [];
     const names = principals.flatMap(({ id, name: shown, aliases = [] }) => [id, shown, ...aliases]);
     const account =
-      at === 0
-        ? names.find((one) => one.startsWith('system:serviceaccount:') && one.endsWith(`:${written}`))
-        : undefined;
+      at === 0 ? names.find((one) => one.startsWith(ACCOUNT_PREFIX) && one.endsWith(`:${written}`)) : undefined;
     const meant = account ?? nearest(written, names);
     return meant === undefined ? [] : [`nothing in the input names ${written}${didYouMean(meant)}`];
   });
@@ -32,11 +31,8 @@ function onAction({ action }: AzureQuestion, access: Access): string[] {
   // The operations of a type that some role names.
   const plain = known.flatMap((one) => {
     const type = /^([^*]+)\/(?:read|write|delete|\*)$/i.exec(one)?.[1];
-    return type === undefined
-      ? one.includes('*')
-        ? []
-        : one
-      : ['read', 'write', 'delete'].map((verb) => `${type}/${verb}`);
+    if (type !== undefined) return ['read', 'write', 'delete'].map((verb) => `${type}/${verb}`);
+    return one.includes('*') ? [] : one;
   });
   if (action.includes('*') || plain.some((one) => one.toLowerCase() === wanted)) return [];
   // Words that start differently, as `setSecret` and `getSecret` do, are different operations.
@@ -48,9 +44,7 @@ function onAction({ action }: AzureQuestion, access: Access): string[] {
 
 function onRequest({ verb, url, group, resource, subresource, name }: KubernetesQuestion, access: Access): string[] {
   const rules = access.model.kubernetes.flatMap(({ cluster }) =>
-    [...cluster.objects.values()].flatMap(({ object }): readonly PolicyRule[] =>
-      isRole(object) ? (object.rules?.items ?? []) : [],
-    ),
+    [...cluster.objects.values()].flatMap(({ object }) => rulesOf(object)),
   );
   const verbs = url === undefined ? [...ordinaryVerbs, ...specialVerbs] : urlVerbs;
   const isVerb =

@@ -1,26 +1,10 @@
-import leven from 'leven';
 import type { ApiResource, ResourceCatalogue } from '../kubernetes/tables/resource-catalogue.js';
 import { InputError } from '../source/problem.js';
+import { lastSegment } from '../state/fields.js';
 import { scopeKey } from './azure/scopes.js';
 import { type AccessModel, type AksCluster, nameOf, type Scope, unknownCluster } from './model.js';
 import type { KubernetesQuestion } from './question.js';
-
-/** The nearest of the candidates, if one is near enough to have been meant. */
-export function nearest(written: string, candidates: Iterable<string>, most?: number): string | undefined {
-  const wanted = written.toLowerCase();
-  let limit = most ?? Math.min(3, Math.ceil(wanted.length / 3));
-  let best: string | undefined;
-  for (const candidate of candidates) {
-    if (limit < 0 || Math.abs(candidate.length - wanted.length) > limit) continue;
-    const distance = leven(wanted, candidate.toLowerCase(), { maxDistance: limit + 1 });
-    if (distance <= limit) [best, limit] = [candidate, distance - 1];
-  }
-  return best;
-}
-
-export function didYouMean(meant: string | undefined): string {
-  return meant === undefined ? '' : `; did you mean ${meant}?`;
-}
+import { didYouMean, nearest } from './spelling.js';
 
 /** Reads `TYPE[.GROUP][/NAME]` or `/url` as `kubectl auth can-i` does. */
 export function kubernetesQuestion(
@@ -76,9 +60,9 @@ export function scopesNamed(written: string, { resources, grants }: AccessModel)
   const [name = '', ...path] = written.split('/');
   const isMeant = (alias: string): boolean => alias.toLowerCase() === name.toLowerCase();
   const declared: Scope[] = resources.filter(({ aliases }) => aliases.some(isMeant));
-  const lastOf = ({ id }: Scope): string => id.slice(id.lastIndexOf('/') + 1);
+
   const found =
-    declared.length > 0 ? declared : grants.map(({ scope }) => scope).filter((scope) => isMeant(lastOf(scope)));
+    declared.length > 0 ? declared : grants.map(({ scope }) => scope).filter((scope) => isMeant(lastSegment(scope.id)));
   const [scope, ...others] = new Map(found.map((one) => [scopeKey(one.id), one])).values();
   if (!scope) {
     const meant = nearest(
@@ -109,7 +93,7 @@ export function clusterNamed(written: string, model: AccessModel): AksCluster {
   const isCluster = ({ id }: Scope): boolean => /\/Microsoft\.ContainerService\/managedClusters\/[^/]+$/i.test(id);
   const own = model.clusters.map(({ scope }) => ({
     ...scope,
-    aliases: [scope.id.slice(scope.id.lastIndexOf('/') + 1)],
+    aliases: [lastSegment(scope.id)],
   }));
   const resources = [...model.resources.filter(isCluster), ...own];
   const names = resources.flatMap(({ aliases }) => aliases);

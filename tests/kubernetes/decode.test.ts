@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { type Decoded, decodeManifests } from '../../src/kubernetes/decode/decode.js';
 import type { JsonObject } from '../../src/kubernetes/decode/json-manifest.js';
 import type { Binding, Role } from '../../src/kubernetes/objects.js';
-import { sameWord } from '../../src/kubernetes/text.js';
+import { sameWord } from '../../src/kubernetes/word.js';
 import { apiVersion, binding, clusterRole, manifestOf, rule, selecting, textAt } from './support.js';
 import { accepted, rejected } from './validation-cases.js';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Deployment, deploy } from '../../src/kubernetes/apply/deployment.js';
+import { planGrants } from '../../src/kubernetes/apply/planned-grants.js';
 import type { Cluster } from '../../src/kubernetes/cluster.js';
 import type { JsonObject } from '../../src/kubernetes/decode/json-manifest.js';
 import { type PermissionChanges, permissionChanges } from '../../src/kubernetes/permissions/changes.js';
-import { planGrants } from '../../src/kubernetes/permissions/grants.js';
 import type { PermissionRow } from '../../src/kubernetes/permissions/rows.js';
 import { RuleSet } from '../../src/kubernetes/permissions/rule-set.js';
 import { ResourceCatalogue } from '../../src/kubernetes/tables/resource-catalogue.js';

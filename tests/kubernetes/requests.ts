@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Permission } from '../../src/kubernetes/permissions/permission.js';
-import type { Word } from '../../src/kubernetes/text.js';
+import type { Word } from '../../src/kubernetes/word.js';
 
 interface Request {
   readonly verb: string;

@@ -1,15 +1,16 @@
+import { type PlannedGrant, planGrants } from '../../kubernetes/apply/planned-grants.js';
+import { describeReach, describeRoleRef } from '../../kubernetes/describe.js';
 import type { Binding } from '../../kubernetes/objects.js';
-import { type Grant as BoundSubject, type PlannedGrant, planGrants } from '../../kubernetes/permissions/grants.js';
-import type { Word } from '../../kubernetes/text.js';
+import { type Grant as BoundSubject, spanOfGrant } from '../../kubernetes/permissions/grants.js';
+import type { Word } from '../../kubernetes/word.js';
 import type { ClusterWorld } from '../../kubernetes/world.js';
 import type { Grant, JsonValue } from '../../report/report.js';
 import type { Locations } from '../locations.js';
 
 /** One grant for each subject of each binding that the code has or had. */
-export function exportGrants({ deployment, input }: ClusterWorld, locations: Locations): Grant[] {
-  const isCompared = input.older !== undefined || input.state !== undefined;
+export function exportGrants({ deployment, isCompared }: ClusterWorld, locations: Locations): Grant[] {
   return planGrants(deployment).map((grant): Grant => {
-    const { binding, subject, principal } = grant;
+    const { binding, principal } = grant;
     const { roleRef } = binding;
     const { value, display } = exportPrincipal(grant);
     return {
@@ -21,12 +22,12 @@ export function exportGrants({ deployment, input }: ClusterWorld, locations: Loc
       principal: value,
       principalType: principal.kind,
       display: {
-        scope: describeScope(binding),
-        role: `${roleRef.kind.value} ${roleRef.name.value}`,
+        scope: describeReach(binding),
+        role: describeRoleRef(roleRef),
         principal: display,
         change: describeChange(grant),
       },
-      location: locations.of(subject.span.file.isExternal ? binding.span : subject.span),
+      location: locations.of(spanOfGrant(grant)),
       via: [],
     };
   });
@@ -39,10 +40,6 @@ export function exportPrincipal({ subject, principal }: BoundSubject): { value: 
 
 export function exportScope({ namespace }: Binding): JsonValue {
   return namespace ? exportWord(namespace) : '*';
-}
-
-export function describeScope({ namespace }: Binding): string {
-  return namespace ? `namespace ${namespace.value}` : 'the whole cluster';
 }
 
 function exportWord({ value, known }: Word): JsonValue {

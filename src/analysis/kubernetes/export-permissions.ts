@@ -1,12 +1,13 @@
 import { chainOf } from '../../kubernetes/aggregation/held-rule.js';
 import type { Outcome } from '../../kubernetes/apply/outcome.js';
+import { describeObject, describeReach, describeRoleRef } from '../../kubernetes/describe.js';
 import { permissionChanges } from '../../kubernetes/permissions/changes.js';
 import type { PermissionRow } from '../../kubernetes/permissions/rows.js';
 import type { ClusterWorld } from '../../kubernetes/world.js';
 import type { Holder, Interruption, Permission, PermissionChange } from '../../report/permissions.js';
 import { remember } from '../../source/collections.js';
 import type { Locations } from '../locations.js';
-import { describeScope, exportPrincipal, exportScope } from './export-cluster.js';
+import { exportPrincipal, exportScope } from './export-cluster.js';
 
 interface Draft extends PermissionChange {
   readonly roles: string[];
@@ -29,22 +30,20 @@ export function exportPermissions({ deployment, catalogue }: ClusterWorld, locat
       }));
     });
   for (const { direction, role, rows } of roles) {
-    draftOf(direction, rows).roles.push(
-      `${role.kind} ${role.namespace ? `${role.namespace.value}/` : ''}${role.name.value}`,
-    );
+    draftOf(direction, rows).roles.push(describeObject(role));
   }
   for (const { direction, grant, rows, isOpen } of access) {
     const { binding, principal } = grant;
-    const { kind, name } = binding.roleRef;
+
     const { value, display } = exportPrincipal(grant);
     draftOf(direction, rows).holders.push({
       principal: value,
       principalType: principal.kind,
       scope: exportScope(binding),
       binding: binding.name.value,
-      role: `${kind.value} ${name.value}`,
+      role: describeRoleRef(binding.roleRef),
       isIncomplete: isOpen || undefined,
-      display: { principal: display, scope: describeScope(binding) },
+      display: { principal: display, scope: describeReach(binding) },
     });
   }
   return [...byContent.values()];
@@ -68,9 +67,9 @@ function exportRow(
 }
 
 /** The aggregated roles that an apply disturbs without changing them for good. */
-export function exportInterruptions({ deployment, input }: ClusterWorld, locations: Locations): Interruption[] {
+export function exportInterruptions({ deployment, isCompared }: ClusterWorld, locations: Locations): Interruption[] {
   const drift = deployment.drift();
-  const isCompared = input.older !== undefined || input.state !== undefined;
+
   const once = isCompared ? [...deployment.outcomes.values()].filter(({ object }) => !drift.has(object.key)) : [];
   const describe = ({ object, effects, result }: Outcome, isRepeated: boolean): Interruption[] => {
     const cause = effects.find(({ kind }) => kind === 'wipe' || (isRepeated && kind === 'conflict'));

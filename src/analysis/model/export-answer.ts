@@ -1,7 +1,7 @@
+import { distinctGaps } from '../../queries/model.js';
 import { type Chain, type Findings, type Holding, isCertain } from '../../queries/question.js';
 import type { AnswerReport, ReportedChain, ReportedPrincipal } from '../../report/answer-report.js';
 import { append } from '../../source/collections.js';
-import { spanKey } from '../../source/source-file.js';
 import type { Locations } from '../locations.js';
 
 /** The chains by principal, with their places looked up. */
@@ -28,8 +28,8 @@ export function exportFindings(
       chains: reported,
     };
   });
-  const distinct = new Map(gaps.map((gap) => [`${spanKey(gap.span)} ${gap.reason}`, gap]));
-  const unresolved = [...distinct.values()].map(({ span, reason }) => ({ location: locations.of(span), reason }));
+
+  const unresolved = distinctGaps(gaps).map(({ span, reason }) => ({ location: locations.of(span), reason }));
   return { principals, hints, unresolved };
 }
 

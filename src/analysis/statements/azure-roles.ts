@@ -1,11 +1,11 @@
 import { builtInRoleId } from '../../azure/built-in-roles.js';
 import type { Written } from '../../config/statement.js';
-import type { Truth } from '../../kubernetes/text.js';
+import type { Truth } from '../../kubernetes/truth.js';
 import type { Access } from '../../queries/access.js';
 import { GUID } from '../../queries/asker.js';
-import { matchesPattern } from '../../queries/azure/actions.js';
 import { hasUnknown, type RoleDefinition } from '../../queries/model.js';
-import { didYouMean, nearest } from '../../queries/wording.js';
+import { matchesPattern } from '../../queries/pattern.js';
+import { didYouMean, nearest } from '../../queries/spelling.js';
 import type { Doubt } from './verdict.js';
 
 /** Tells whether a role is the one that a statement gives by its id or its name. */

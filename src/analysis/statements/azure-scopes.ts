@@ -1,9 +1,10 @@
 import { type AzureAccess, containerTypes } from '../../config/statement.js';
-import type { Truth } from '../../kubernetes/text.js';
+import type { Truth } from '../../kubernetes/truth.js';
 import { isManagementGroup, Lineage, nameAtType, scopeKey } from '../../queries/azure/scopes.js';
 import { type AccessModel, nameOf, type Scope } from '../../queries/model.js';
 import { conditions } from '../../queries/question.js';
-import { nearest, scopesNamed } from '../../queries/wording.js';
+import { nearest } from '../../queries/spelling.js';
+import { scopesNamed } from '../../queries/wording.js';
 import { remember } from '../../source/collections.js';
 import { type Doubt, lookedUp } from './verdict.js';
 

@@ -2,15 +2,14 @@ import type { AzureAccess, Party, Written } from '../../config/statement.js';
 import type { Access } from '../../queries/access.js';
 import { matcherFor, matcherOfHolder } from '../../queries/asker.js';
 import { settle } from '../../queries/azure/denials.js';
-import { planesOf } from '../../queries/azure/planes.js';
 import { type AzureGrant, nameOf, type Scope } from '../../queries/model.js';
 import { type AzureQuestion, type Chain, conditions } from '../../queries/question.js';
+import { didYouMean } from '../../queries/spelling.js';
 import { suggestionsOn } from '../../queries/suggestions.js';
-import { didYouMean } from '../../queries/wording.js';
 import { append, remember } from '../../source/collections.js';
 import { roleMatcher } from './azure-roles.js';
 import { canApply, Territory, typeMeantBy } from './azure-scopes.js';
-import { askersOf, azurePrincipals } from './parties.js';
+import { askersOf } from './parties.js';
 import { type Breach, type Doubt, onlyIf, type Proof } from './verdict.js';
 
 /** Gives the chains by which some grants give one role or action at a scope. */
@@ -43,7 +42,7 @@ export function azureProofs(wanted: AzureAccess, party: Party, access: Access, d
   const scopes = territory.members();
   if (scopes.length === 0 && wanted.scopeType !== undefined) doubtType(wanted, access, doubt);
   const askers = askersOf(party, access);
-  const principals = azurePrincipals(access);
+  const principals = access.azurePrincipals();
   const matchers = askers.map((asker) => matcherFor(asker, principals));
   const ownOf = (chain: Chain): Chain[] =>
     matchers.flatMap((isParty) => {
@@ -91,7 +90,7 @@ function roleFinder(item: Written, access: Access, territory: Territory, doubt: 
 
 function actionFinder(item: Written, wanted: AzureAccess, access: Access, doubt: Doubt): Finder {
   checkSpelling(item, access, doubt);
-  const planes = wanted.plane ? [wanted.plane] : planesOf(item.text, access.roles());
+  const planes = access.azure.planesOf({ action: item.text, plane: wanted.plane });
   const plane = planes.length === 1 ? planes[0] : undefined;
   return (scope, grants) => {
     if (!canApply(item.text, scope, plane === 'control')) return [];

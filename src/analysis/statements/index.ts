@@ -12,7 +12,6 @@ import { azureProofs } from './azure.js';
 import { kubernetesProofs } from './kubernetes.js';
 import { namespacesIn, namespacesWritten, strayNamespaces } from './namespaces.js';
 import { breachesOf } from './never.js';
-import { azurePrincipals } from './parties.js';
 import { Reporter } from './reporter.js';
 import type { Doubt, Estate } from './verdict.js';
 
@@ -118,6 +117,6 @@ function misspellingOf({ text }: Party, access: Access): string[] {
 
 /** Azure knows principals by their ids, so a name means only what the input calls so. */
 function absenceOf({ text }: Party, access: Access): string[] {
-  const isKnown = GUID.test(text) || /[*:]/.test(text) || azurePrincipals(access).some((one) => isCalled(one, text));
+  const isKnown = GUID.test(text) || /[*:]/.test(text) || access.azurePrincipals().some((one) => isCalled(one, text));
   return conditions(!isKnown && `nothing in the input is called ${text}`);
 }

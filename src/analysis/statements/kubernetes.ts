@@ -2,7 +2,9 @@ import type { KubernetesAccess, Party, Written } from '../../config/statement.js
 import { type Grant, grantsOf } from '../../kubernetes/permissions/grants.js';
 import { isOpen } from '../../kubernetes/permissions/holdings.js';
 import { ruleAllows } from '../../kubernetes/permissions/permission.js';
-import { sameWord, some, type Truth, type Word } from '../../kubernetes/text.js';
+import { accountUser } from '../../kubernetes/permissions/principal.js';
+import { some, type Truth } from '../../kubernetes/truth.js';
+import { knownWord, sameWord, type Word } from '../../kubernetes/word.js';
 import { Access } from '../../queries/access.js';
 import { matcherFor } from '../../queries/asker.js';
 import { permissionOf } from '../../queries/kubernetes/authorizer.js';
@@ -20,7 +22,7 @@ import { suggestionsOn } from '../../queries/suggestions.js';
 import { clusterNamed, kubernetesQuestion } from '../../queries/wording.js';
 import { remember } from '../../source/collections.js';
 import { fitsNamespace, namespacesInAzure } from './namespaces.js';
-import { askersOf, azurePrincipals } from './parties.js';
+import { askersOf } from './parties.js';
 import { type Breach, type Doubt, type Estate, lookedUp, onlyIf, type Proof } from './verdict.js';
 
 const EVERYWHERE: Word = { value: '', known: true };
@@ -42,8 +44,10 @@ export function kubernetesHolders(wanted: KubernetesAccess, { access, hasState }
 
     // The widest question comes first, so that a breach is told by all that it reaches.
     const asked = new Map<string, [Word, string]>();
-    const ask = (namespace: Word, name: string): unknown =>
-      remember(asked, `${namespace.value} ${name}`, (): [Word, string] => [namespace, name]);
+    const ask = (namespace: Word, name: string): void => {
+      const key = `${namespace.value} ${name}`;
+      if (!asked.has(key)) asked.set(key, [namespace, name]);
+    };
     ask(EVERYWHERE, question.name);
     for (const namespace of inAzure) if (counts(namespace) !== 'no') ask(namespace, question.name);
     const names = new Map<Grant['role'], string[]>();
@@ -73,7 +77,7 @@ export function kubernetesProofs(wanted: KubernetesAccess, party: Party, estate:
   const access = new Access(model, cluster);
   const askers = askersOf(party, access);
   const namespaces = wanted.namespaces.length > 0 ? wanted.namespaces.map(({ text }) => text) : [''];
-  const matchers = askers.map((asker) => matcherFor(asker, azurePrincipals(access)));
+  const matchers = askers.map((asker) => matcherFor(asker, access.azurePrincipals()));
   const roleless = (estate.hasState ? [] : model.kubernetes.flatMap((objects) => grantsOf(objects.cluster))).filter(
     (grant) => !grant.role && matchers.some((isParty) => isParty(holderOf(grant)) !== 'no'),
   );
@@ -95,7 +99,7 @@ export function kubernetesProofs(wanted: KubernetesAccess, party: Party, estate:
         chains.map((chain) => onlyIf(chain, isCertain(chain) ? doubts : [])),
       );
       const possible = roleless.filter(
-        ({ binding }) => !binding.namespace || sameWord(binding.namespace, { value: namespace, known: true }) !== 'no',
+        ({ binding }) => !binding.namespace || sameWord(binding.namespace, knownWord(namespace)) !== 'no',
       );
       return {
         what: describe(item, wanted),
@@ -162,9 +166,7 @@ function concerns(
 ): boolean {
   const names = askers.flatMap(({ name, groups }) => [name, ...groups.filter((one) => !one.startsWith('system:'))]);
   return (
-    serviceAccounts.some(({ name, namespace: home }) =>
-      names.includes(`system:serviceaccount:${home?.value}:${name.value}`),
-    ) ||
+    serviceAccounts.some(({ name, namespace: home }) => names.includes(accountUser(home?.value, name.value))) ||
     grantsOf(cluster).some(
       ({ binding, principal, subject }) =>
         !subject.span.file.isExternal && (binding.namespace?.value === namespace || names.includes(principal.value)),

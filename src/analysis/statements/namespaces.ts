@@ -1,12 +1,13 @@
 import type { KubernetesAccess, Party, Written } from '../../config/statement.js';
-import { isRole } from '../../kubernetes/objects.js';
-import { sameWord, some, type Truth, type Word } from '../../kubernetes/text.js';
+import { subjectsOf } from '../../kubernetes/objects.js';
+import { some, type Truth } from '../../kubernetes/truth.js';
+import { sameWord, type Word } from '../../kubernetes/word.js';
 import { nameOf } from '../../manifests/nodes.js';
 import { isPlaceholder } from '../../manifests/yaml/scalars.js';
-import { matchesPattern } from '../../queries/azure/actions.js';
 import { accountOf } from '../../queries/federation.js';
 import { type AccessModel, hasUnknown } from '../../queries/model.js';
-import { didYouMean, nearest } from '../../queries/wording.js';
+import { matchesPattern } from '../../queries/pattern.js';
+import { didYouMean, nearest } from '../../queries/spelling.js';
 import type { ClusterJob } from '../job.js';
 import { wordOf } from './parties.js';
 
@@ -44,9 +45,7 @@ export function namespacesIn(model: AccessModel, jobs: readonly ClusterJob[]): W
   ];
   const residents = model.kubernetes.flatMap(({ cluster, serviceAccounts }) => [
     ...serviceAccounts,
-    ...[...cluster.objects.values()].flatMap(({ object }): { namespace?: Word }[] =>
-      isRole(object) ? [object] : [object, ...(object.subjects?.items ?? [])],
-    ),
+    ...[...cluster.objects.values()].flatMap(({ object }) => [object, ...subjectsOf(object)]),
   ]);
   const all: Word[] = [
     ...names.map((value) => ({ value, known: !isPlaceholder(value) })),

@@ -1,9 +1,11 @@
 import type { Party, Statement } from '../../config/statement.js';
-import { sameWord, some, type Truth } from '../../kubernetes/text.js';
+import { ACCOUNT_PREFIX } from '../../kubernetes/permissions/principal.js';
+import { some, type Truth } from '../../kubernetes/truth.js';
+import { sameWord } from '../../kubernetes/word.js';
 import type { Access } from '../../queries/access.js';
 import { authenticated, GUID, isCalled, isGroup, matcherFor } from '../../queries/asker.js';
-import { matchesPattern } from '../../queries/azure/actions.js';
 import { type Principal, titleOf } from '../../queries/model.js';
+import { matchesPattern } from '../../queries/pattern.js';
 import { type Asker, conditions } from '../../queries/question.js';
 
 /** No binding names it, and it is taken for no Azure principal. */
@@ -17,7 +19,7 @@ export class Parties {
     private readonly statement: Statement,
     access: Access,
   ) {
-    const azure = statement.who.length > 0 ? azurePrincipals(access) : [];
+    const azure = statement.who.length > 0 ? access.azurePrincipals() : [];
     this.bound = statement.who.map((party) => {
       const isParty = matcherFor(askerOf(party), azure);
       const isPattern = party.text.includes('*');
@@ -49,12 +51,8 @@ function askerOf({ text, isGroup: isOfGroup }: Party): Asker {
 
 /** A name may stand for several principals, such as one identity in each environment. */
 export function askersOf(party: Party, access: Access): Asker[] {
-  const ids = new Set(azurePrincipals(access).flatMap((one) => (isCalled(one, party.text) ? one.id : [])));
+  const ids = new Set(access.azurePrincipals().flatMap((one) => (isCalled(one, party.text) ? one.id : [])));
   return ids.size > 1 ? Array.from(ids, (text) => askerOf({ ...party, text })) : [askerOf(party)];
-}
-
-export function azurePrincipals(access: Access): Principal[] {
-  return access.principals().filter(({ platform }) => platform === 'azure');
 }
 
 /** How a statement would name a principal. */
@@ -66,7 +64,7 @@ export function spellingOf(holder: Principal): string {
 
 /** An excepted group takes in the service accounts that Kubernetes puts into it. */
 function covers(party: Party, holder: Principal): Truth {
-  const isAccount = holder.platform === 'kubernetes' && holder.id.startsWith('system:serviceaccount:');
+  const isAccount = holder.platform === 'kubernetes' && holder.id.startsWith(ACCOUNT_PREFIX);
   const groups = party.isGroup && isAccount ? authenticated({ name: holder.id, groups: [] }).groups : [];
   return groups.some((group) => matchesPattern(party.text, group)) ? 'yes' : names(party, holder);
 }

@@ -1,11 +1,11 @@
 import type { Party, Statement } from '../../config/statement.js';
-import { type ModelGap, titleOf } from '../../queries/model.js';
+import { distinctGaps, type ModelGap, titleOf } from '../../queries/model.js';
 import { type Chain, conditions, isCertain } from '../../queries/question.js';
 import type { Severity } from '../../report/report.js';
 import { fileAndLine } from '../../report/terminal.js';
 import type { Label, RulePage } from '../../rules/rule.js';
 import { forbiddenAccess, requiredAccessMissing, undecidedStatement } from '../../rules/statements.js';
-import { type Span, spanKey } from '../../source/source-file.js';
+import type { Span } from '../../source/source-file.js';
 import type { Run } from '../analyse-entry.js';
 import type { Breaches } from './never.js';
 import { spellingOf } from './parties.js';
@@ -101,7 +101,7 @@ export class Reporter {
 
   unread(gaps: readonly ModelGap[]): void {
     const { name, span } = this.statement;
-    const distinct = [...new Map(gaps.map((gap) => [`${spanKey(gap.span)} ${gap.reason}`, gap])).values()];
+    const distinct = distinctGaps(gaps);
     const hidden = distinct.length - MOST_GAPS_SHOWN;
     this.add(undecidedStatement, {
       severity: this.lesser,

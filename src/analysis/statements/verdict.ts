@@ -1,5 +1,5 @@
 import type { Written } from '../../config/statement.js';
-import type { Word } from '../../kubernetes/text.js';
+import type { Word } from '../../kubernetes/word.js';
 import type { Access } from '../../queries/access.js';
 import type { Chain } from '../../queries/question.js';
 import { InputError } from '../../source/problem.js';

@@ -1,4 +1,5 @@
 import type { PolicyRule, Role } from '../objects.js';
+import { isRole, type RbacObject, rulesOf } from '../objects.js';
 
 /** A rule as one role holds it in the cluster. */
 export interface HeldRule {
@@ -11,8 +12,8 @@ export interface HeldRule {
   readonly certain: boolean;
 }
 
-export function writtenRules(role: Role): HeldRule[] {
-  return role.rules?.items.map((rule) => ({ rule, holder: role, certain: true })) ?? [];
+export function writtenRules(holder: RbacObject): HeldRule[] {
+  return isRole(holder) ? rulesOf(holder).map((rule) => ({ rule, holder, certain: true })) : [];
 }
 
 /** From the holder to the role in which the rule is written. */

@@ -1,7 +1,8 @@
 import { Buffer } from 'node:buffer';
 import { append, remember } from '../../source/collections.js';
 import type { Label, Requirement, Role, Selector } from '../objects.js';
-import { both, every, not, sameWord, some, type Truth } from '../text.js';
+import { both, every, not, some, type Truth } from '../truth.js';
+import { sameWord } from '../word.js';
 
 export interface Match {
   readonly role: Role;

@@ -1,6 +1,6 @@
 import { sameRules, writtenRules } from '../aggregation/held-rule.js';
 import type { StoredObject } from '../cluster.js';
-import { isAggregated, isRole, type RbacObject, type Role } from '../objects.js';
+import { isAggregated, isRole, type RbacObject, type Role, rulesOf, subjectsOf } from '../objects.js';
 import { permissionsOf } from '../permissions/permission.js';
 import { principalOf } from '../permissions/principal.js';
 import { RuleSet } from '../permissions/rule-set.js';
@@ -33,9 +33,7 @@ function wipe({ rules, name }: Role, { before, written, settled }: Moments): Eff
   }
   // Written rules that cover the collected ones make a diff, but nobody loses access.
   const meanwhile = new RuleSet(written.rules);
-  const lacking = settled.rules.filter(({ rule }) =>
-    permissionsOf(rule).some((one) => meanwhile.allows(one) !== 'yes'),
-  );
+  const lacking = settled.rules.filter(({ rule }) => !meanwhile.covers(rule));
   if (lacking.length === 0) return [];
   const isSure = lacking.some((held) => held.certain && held.rule.known) && rules.items.every((rule) => rule.known);
   return [{ kind: 'wipe', cause: 'overwritten', span: rules.keySpan, certain: certain && isSure }];
@@ -57,13 +55,9 @@ function restoredOnRestart({ object, rules: held }: StoredObject): Effect[] {
 
   const present = fieldsOf(object);
   const holds = new RuleSet(held);
-  const rules = (isRole(original) ? (original.rules?.items ?? []) : []).filter((rule) =>
-    permissionsOf(rule).some((one) => holds.allows(one) !== 'yes'),
-  );
-  const bound = isRole(object) ? [] : (object.subjects?.items ?? []).map((subject) => principalOf(subject).key);
-  const subjects = (isRole(original) ? [] : (original.subjects?.items ?? [])).filter(
-    (subject) => !bound.includes(principalOf(subject).key),
-  );
+  const rules = rulesOf(original).filter((rule) => !holds.covers(rule));
+  const bound = subjectsOf(object).map((subject) => principalOf(subject).key);
+  const subjects = subjectsOf(original).filter((subject) => !bound.includes(principalOf(subject).key));
   const selectors = present.get('aggregationRule')?.identity.split('\n') ?? [];
   const fields = [...fieldsOf(original)]
     .filter(([field, { identity }]) => {

@@ -1,7 +1,8 @@
 import { sameRules, writtenRules } from '../aggregation/held-rule.js';
 import type { FieldName, StoredObject } from '../cluster.js';
 import { isAggregated, isRole, type Label, type RbacObject } from '../objects.js';
-import { both, sameWord } from '../text.js';
+import { both } from '../truth.js';
+import { sameWord } from '../word.js';
 import type { Deployer } from './deployers.js';
 import { type FieldValue, fieldNamesOf, fieldsOf, isBookkeeping, keepFields } from './fields.js';
 import type { Effect, Outcome } from './outcome.js';
@@ -38,7 +39,7 @@ function create(object: RbacObject, { manager, mode, hasReleases }: Deployer): S
   return {
     object,
     origin: 'applied',
-    rules: isRole(object) ? writtenRules(object) : [],
+    rules: writtenRules(object),
     owners: new Map(fields.map((field) => [field, managers])),
     lastApplied: mode === 'client-side' ? new Set(fields) : undefined,
     isInRelease: hasReleases,
@@ -91,7 +92,7 @@ function merge(object: RbacObject, live: StoredObject, deployer: Deployer): Writ
   for (const field of kept.filter((name) => present.get(name)?.identity !== '' && !isBookkeeping(name))) {
     effects.push(...staying(field, merged, live));
   }
-  const written = isRole(object) ? writtenRules(object) : [];
+  const written = writtenRules(object);
   const keepsRules =
     kept.includes('rules') || (isRole(merged) && isAggregated(merged) && sameRules(written, live.rules));
   const stored: StoredObject = {

@@ -2,10 +2,10 @@ import type { Span } from '../../source/source-file.js';
 import { selectorIdentity } from '../aggregation/role-index.js';
 import type { FieldName } from '../cluster.js';
 import { isRole, type Label, type ListField, type RbacObject } from '../objects.js';
-import type { Word } from '../text.js';
+import type { Word } from '../word.js';
 
 export const lastAppliedAnnotation = 'kubectl.kubernetes.io/last-applied-configuration';
-const PAIR_FIELDS = ['labels', 'annotations'] as const;
+export const pairFields = ['labels', 'annotations'] as const;
 
 /** One field of an object, reduced to what apply compares. */
 export interface FieldValue {
@@ -71,7 +71,7 @@ export function fieldsOf(object: RbacObject): Map<FieldName, FieldValue> {
 /** The keys of `fieldsOf`, without the cost of its values. */
 export function fieldNamesOf(object: RbacObject): FieldName[] {
   const names: FieldName[] = [];
-  for (const prefix of PAIR_FIELDS) {
+  for (const prefix of pairFields) {
     for (const name of object[prefix].keys()) if (name !== lastAppliedAnnotation) names.push(`${prefix}.${name}`);
   }
   if (isRole(object)) {

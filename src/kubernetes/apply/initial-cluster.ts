@@ -14,7 +14,7 @@ const serverManager = 'kube-apiserver';
 export const defaultCluster: () => Cluster = once(() => {
   const objects = new Map<string, StoredObject>();
   for (const [key, object] of builtInObjects()) {
-    const rules = isRole(object) ? writtenRules(object) : [];
+    const rules = writtenRules(object);
     objects.set(key, { object, origin: 'built-in', rules, owners: ownedBy(object, serverManager) });
   }
   return { objects, aggregation: runController(objects) };
@@ -30,7 +30,7 @@ export function liveCluster(live: readonly RbacObject[], deployer: Deployer, ear
 
 function storeLive(object: RbacObject, deployer: Deployer, released: RbacObject | undefined): StoredObject {
   const record = readLiveRecord(object);
-  const rules = isRole(object) ? writtenRules(object) : [];
+  const rules = writtenRules(object);
   const collects = isRole(object) && isAggregated(object) && rules.length > 0;
   const owners = record.owners ?? ownedBy(object, builtInObjects().has(object.key) ? serverManager : deployer.manager);
   if (collects && record.owners === undefined) owners.set('rules', [controllerManager]);

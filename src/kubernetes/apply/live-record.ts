@@ -1,13 +1,11 @@
-import { itemsOf, nodeAt, textAt } from '../../manifests/nodes.js';
+import { itemsOf, keysOf, nodeAt, textAt } from '../../manifests/nodes.js';
 import { append } from '../../source/collections.js';
 import type { FieldName } from '../cluster.js';
-import { keysOf } from '../decode/map-keys.js';
 import type { RbacObject } from '../objects.js';
 import { type DeployerName, deployerOfManager } from './deployers.js';
-import { lastAppliedAnnotation } from './fields.js';
+import { lastAppliedAnnotation, pairFields } from './fields.js';
 
 const bodyFields = ['rules', 'aggregationRule', 'subjects', 'roleRef'] as const;
-const pairFields = ['labels', 'annotations'] as const;
 
 /** What a live object tells of how it was written. */
 export interface LiveRecord {

@@ -1,6 +1,6 @@
 import { RBAC_GROUP } from '../../manifests/kinds.js';
 import type { RoleRef, Subject } from '../objects.js';
-import type { Text } from '../text.js';
+import type { Text } from '../word.js';
 import type { Field } from './field-reader.js';
 import { dnsSubdomain, pathSegment, readName } from './names.js';
 

@@ -3,10 +3,10 @@ import type { Manifest } from '../../manifests/manifest.js';
 import { isPlaceholder } from '../../manifests/yaml/scalars.js';
 import type { Span } from '../../source/source-file.js';
 import { objectKey, type RbacObject, type Rejection, type ServiceAccount } from '../objects.js';
-import type { Word } from '../text.js';
+import type { Word } from '../word.js';
 import { readAggregationRule } from './aggregation-rule.js';
 import { readRoleRef, readSubject } from './binding.js';
-import { Field, type Findings } from './field-reader.js';
+import { type Faults, Field } from './field-reader.js';
 import { readMetadata } from './metadata.js';
 import { dnsSubdomain, pathSegment } from './names.js';
 import { readPolicyRule } from './policy-rule.js';
@@ -43,17 +43,17 @@ export function decodeManifests(manifests: readonly Manifest[], namespace?: stri
   for (const manifest of manifests) {
     const { kind, apiVersion } = manifest;
     const isRbacGroup = apiVersion.split('/', 1)[0] === RBAC_GROUP;
-    const findings: Findings = { rejections: [], opaque };
-    const root = new Field(findings, manifest.root, manifest.root.span);
+    const faults: Faults = { rejections: [], opaque };
+    const root = new Field(faults, manifest.root, manifest.root.span);
     if (isKind(kind) && (isRbac(manifest) || apiVersion === 'v1')) {
-      const object = readObject(manifest, kind, root, findings, defaultNamespace);
+      const object = readObject(manifest, kind, root, faults, defaultNamespace);
       if (object.kind === 'ServiceAccount') serviceAccounts.push(object);
       else objects.push(object);
     } else if (isRbacGroup) {
       root.get('kind').reject('invalid', `${RBAC_GROUP} has no kind "${kind}"`);
-      unknownKinds.push({ manifest, rejections: findings.rejections });
+      unknownKinds.push({ manifest, rejections: faults.rejections });
     }
-    for (const rejection of findings.rejections) rejections.push(rejection);
+    for (const rejection of faults.rejections) rejections.push(rejection);
   }
   return { objects, serviceAccounts, unknownKinds, rejections, opaque };
 }
@@ -66,7 +66,7 @@ function readObject(
   manifest: Manifest,
   kind: Kind,
   root: Field,
-  { rejections }: Findings,
+  { rejections }: Faults,
   defaultNamespace: Word,
 ): RbacObject | ServiceAccount {
   const isAccount = kind === 'ServiceAccount';

@@ -2,13 +2,13 @@ import type { ManifestNode, MapEntry } from '../../manifests/manifest.js';
 import { isPlaceholder } from '../../manifests/yaml/scalars.js';
 import type { Span } from '../../source/source-file.js';
 import type { ListField, Rejection } from '../objects.js';
-import type { Text } from '../text.js';
+import type { Text } from '../word.js';
 
 const noEntries: ReadonlyMap<string, MapEntry> = new Map();
 const noTexts: readonly Text[] = [];
 
 /** What reading one object has found so far. */
-export interface Findings {
+export interface Faults {
   readonly rejections: Rejection[];
   /** Unknowns that stand for a whole list, map or key, and so may hide a grant. */
   readonly opaque: Span[];
@@ -19,7 +19,7 @@ export class Field {
   private isMistyped = false;
 
   constructor(
-    private readonly findings: Findings,
+    private readonly faults: Faults,
     private readonly node: ManifestNode | undefined,
     /** Of the key; of the value for a list item; of the enclosing map if the field is absent. */
     readonly keySpan: Span,
@@ -53,12 +53,12 @@ export class Field {
   reject(reason: Rejection['reason'], cause: string, rule?: Rejection['rule']): void {
     if (this.isUnreadable) return;
     const span = this.isNull ? this.keySpan : this.span;
-    this.findings.rejections.push({ reason, field: this.path, span, cause, ...(rule && { rule }) });
+    this.faults.rejections.push({ reason, field: this.path, span, cause, ...(rule && { rule }) });
   }
 
   get(key: string): Field {
     const entry = this.node?.kind === 'map' ? this.node.entries.get(key) : undefined;
-    return new Field(this.findings, entry?.value, entry?.keySpan ?? this.span, this, key);
+    return new Field(this.faults, entry?.value, entry?.keySpan ?? this.span, this, key);
   }
 
   /** Expects a map with no other keys than these. */
@@ -69,7 +69,7 @@ export class Field {
       const { path: field, keySpan: span } = this.get(key);
       const cause = `unknown field "${key}"; the fields here are ${keys.join(', ')}`;
       const unusedKeys = keys.filter((known) => !this.get(known).isWritten);
-      this.findings.rejections.push({ reason: 'unknown-field', field, span, cause, unusedKeys });
+      this.faults.rejections.push({ reason: 'unknown-field', field, span, cause, unusedKeys });
     }
     return this;
   }
@@ -84,13 +84,13 @@ export class Field {
   keyText(key: string): Text {
     const known = !isPlaceholder(key);
     const span = this.get(key).keySpan;
-    if (!known) this.findings.opaque.push(span);
+    if (!known) this.faults.opaque.push(span);
     return { value: key, known, span };
   }
 
   /** The key alone is at fault, even if its value is unknown. */
   rejectKey(cause: string): void {
-    this.findings.rejections.push({ reason: 'invalid', field: this.path, span: this.keySpan, cause });
+    this.faults.rejections.push({ reason: 'invalid', field: this.path, span: this.keySpan, cause });
   }
 
   list<Item>(read: (item: Field) => Item): ListField<Item> | undefined {
@@ -117,7 +117,7 @@ export class Field {
 
   items(): Field[] {
     if (this.node?.kind === 'list') {
-      return this.node.items.map((item, index) => new Field(this.findings, item, item.span, this, index));
+      return this.node.items.map((item, index) => new Field(this.faults, item, item.span, this, index));
     }
     this.expected('a list');
     return [];
@@ -126,7 +126,7 @@ export class Field {
   private expected(type: string, rule?: Rejection['rule']): void {
     if (this.node === undefined || this.isNull) return;
     if (this.node.kind === 'unknown') {
-      this.findings.opaque.push(this.span);
+      this.faults.opaque.push(this.span);
       return;
     }
     const found =

@@ -1,5 +1,5 @@
 import type { Label, Metadata } from '../objects.js';
-import type { Text, Word } from '../text.js';
+import type { Text, Word } from '../word.js';
 import type { Field } from './field-reader.js';
 import { annotationKey, checkSyntax, dnsLabel, labelKey, labelValue, readName, type Syntax } from './names.js';
 
@@ -26,6 +26,7 @@ const noLabels: ReadonlyMap<string, Label> = new Map();
 export function readMetadata(root: Field, nameSyntax: Syntax, defaultNamespace: Word | undefined): Metadata {
   const metadata = root.get('metadata').struct(metadataKeys);
   const labels = metadata.get('labels');
+  // Read only so that a wrong type is rejected.
   metadata.get('finalizers').texts();
   return {
     name: readObjectName(metadata, nameSyntax),

@@ -1,4 +1,4 @@
-import type { Text } from '../text.js';
+import type { Text } from '../word.js';
 import type { Field } from './field-reader.js';
 
 export interface Syntax {

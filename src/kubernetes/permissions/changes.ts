@@ -1,13 +1,15 @@
 import { remember } from '../../source/collections.js';
 import type { HeldRule } from '../aggregation/held-rule.js';
 import type { Cluster, StoredObject } from '../cluster.js';
-import { boundRoleKey, isRole, type Role } from '../objects.js';
+import { isRole, type Role } from '../objects.js';
 import { type ResourceCatalogue, splitResource } from '../tables/resource-catalogue.js';
 import { ordinaryVerbs } from '../tables/virtual-resources.js';
-import { some } from '../text.js';
+import { some } from '../truth.js';
 import type { Grant } from './grants.js';
-import { type Holding, Holdings, holderKey, isOpen } from './holdings.js';
+import { accessKey } from './grants.js';
+import { type Holding, Holdings, isOpen } from './holdings.js';
 import { type Permission, permissionsOf } from './permission.js';
+import { MASTERS } from './principal.js';
 import { compactRows, type Difference, type PermissionRow } from './rows.js';
 
 /** What a principal gains or loses through one binding, and has by no other way on the other side. */
@@ -55,13 +57,11 @@ class Surplus {
   ) {}
 
   access(): AccessChange[] {
-    const grantKey = (grant: Grant): string => `${holderKey(grant)}\0${boundRoleKey(grant.binding)}`;
-    const common = new Set(this.other.grants.map(grantKey));
+    const common = new Set(this.other.grants.map(accessKey));
     return this.own.grants.flatMap((grant) => {
       const { role, binding, principal } = grant;
-      // The authorizer allows this group everything before it looks at any role.
-      if (principal.key === 'Group/system:masters') return [];
-      const isCommon = common.has(grantKey(grant));
+      if (principal.key === `Group/${MASTERS}`) return [];
+      const isCommon = common.has(accessKey(grant));
       const rules = role && (isCommon ? this.rulesNewTo(role) : role.rules);
       const rows =
         role && rules?.length

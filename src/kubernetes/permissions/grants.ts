@@ -1,4 +1,4 @@
-import type { Deployment } from '../apply/deployment.js';
+import type { Span } from '../../source/source-file.js';
 import type { Cluster, StoredObject } from '../cluster.js';
 import { type Binding, boundRoleKey, isRole, type RbacObject, type Subject } from '../objects.js';
 import { type Principal, principalOf } from './principal.js';
@@ -12,37 +12,11 @@ export interface Grant {
   readonly role: StoredObject | undefined;
 }
 
-export interface PlannedGrant extends Grant {
-  /** `conflict`: the apply of its binding fails. `update`: the binding is replaced, with another role. */
-  readonly change: 'create' | 'keep' | 'update' | 'conflict' | 'orphan' | 'remove';
-}
-
 export function grantsOf(cluster: Cluster): Grant[] {
   return [...cluster.objects.values()].flatMap(({ object }) => grantsOfObject(object, cluster));
 }
 
-/** The grants of the bindings that the code has or had, and what the apply does to each. */
-export function planGrants({ before, after, outcomes, departed }: Deployment): PlannedGrant[] {
-  const planned: PlannedGrant[] = [];
-  for (const [key, { object, result }] of outcomes) {
-    if (isRole(object)) continue;
-    const failed = result === 'failed' || result === 'rejected';
-    const old = new Map(grantsOfObject(before.objects.get(key)?.object, before).map((one) => [one.principal.key, one]));
-    for (const grant of grantsOfObject(failed ? object : after.objects.get(key)?.object, after)) {
-      const existed = old.delete(grant.principal.key);
-      const change = existed ? (result === 'replaced' ? 'update' : 'keep') : 'create';
-      planned.push({ change: failed ? 'conflict' : change, ...grant });
-    }
-    for (const grant of old.values()) planned.push({ change: failed ? 'orphan' : 'remove', ...grant });
-  }
-  for (const object of departed) {
-    const change = after.objects.has(object.key) ? 'orphan' : 'remove';
-    for (const grant of grantsOfObject(object, before)) planned.push({ change, ...grant });
-  }
-  return planned;
-}
-
-function grantsOfObject(binding: RbacObject | undefined, cluster: Cluster): Grant[] {
+export function grantsOfObject(binding: RbacObject | undefined, cluster: Cluster): Grant[] {
   if (binding === undefined || isRole(binding)) return [];
   const role = cluster.objects.get(boundRoleKey(binding));
   const grants = new Map<string, Grant>();
@@ -51,4 +25,19 @@ function grantsOfObject(binding: RbacObject | undefined, cluster: Cluster): Gran
     if (!grants.has(principal.key)) grants.set(principal.key, { binding, subject, principal, role });
   }
   return [...grants.values()];
+}
+
+/** Equal for grants to one principal in one place. */
+export function holderKey({ principal, binding }: Grant): string {
+  return `${binding.namespace?.value ?? ''}/${principal.key}`;
+}
+
+/** Equal for grants of one role to one principal in one place, whatever their bindings are called. */
+export function accessKey(grant: Grant): string {
+  return `${holderKey(grant)}\0${boundRoleKey(grant.binding)}`;
+}
+
+/** Its subject, or its binding where the subject is a built-in one that an apply has left in place. */
+export function spanOfGrant({ subject, binding }: Grant): Span {
+  return subject.span.file.isExternal ? binding.span : subject.span;
 }

@@ -2,7 +2,7 @@ import { append, remember } from '../../source/collections.js';
 import type { HeldRule } from '../aggregation/held-rule.js';
 import type { Cluster, StoredObject } from '../cluster.js';
 import { isRole } from '../objects.js';
-import { type Grant, grantsOf } from './grants.js';
+import { type Grant, grantsOf, holderKey } from './grants.js';
 import { impliedGroupKeys } from './principal.js';
 import { RuleSet } from './rule-set.js';
 
@@ -57,10 +57,6 @@ export class Holdings {
   private ruleSet(rules: readonly HeldRule[]): RuleSet {
     return remember(this.ruleSets, rules, () => new RuleSet(rules));
   }
-}
-
-export function holderKey({ principal, binding }: Grant): string {
-  return `${binding.namespace?.value ?? ''}/${principal.key}`;
 }
 
 /** Whether the role may hold rules that are not listed. */

@@ -1,8 +1,9 @@
 import { append, remember } from '../../source/collections.js';
 import type { HeldRule } from '../aggregation/held-rule.js';
+import type { PolicyRule } from '../objects.js';
 import { splitResource } from '../tables/resource-catalogue.js';
-import { some, type Truth } from '../text.js';
-import { type Permission, ruleAllows, ruleOverlaps } from './permission.js';
+import { some, type Truth } from '../truth.js';
+import { type Permission, permissionsOf, ruleAllows, ruleOverlaps } from './permission.js';
 
 /** Rules indexed by group and resource, since an aggregated role can hold thousands. */
 export class RuleSet {
@@ -32,6 +33,11 @@ export class RuleSet {
         return truth === 'yes' && !certain && !trustAll ? 'maybe' : truth;
       }),
     );
+  }
+
+  /** Whether all that the rule allows is surely allowed. */
+  covers(rule: PolicyRule): boolean {
+    return permissionsOf(rule).every((permission) => this.allows(permission) === 'yes');
   }
 
   allowsPartOf(permission: Permission): boolean {

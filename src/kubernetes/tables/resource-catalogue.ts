@@ -1,8 +1,7 @@
 import type { Manifest } from '../../manifests/manifest.js';
-import { itemsOf, nodeAt, textAt } from '../../manifests/nodes.js';
+import { itemsOf, keysOf, nodeAt, textAt } from '../../manifests/nodes.js';
 import { append, once, remember } from '../../source/collections.js';
-import { keysOf } from '../decode/map-keys.js';
-import { isRole } from '../objects.js';
+import { rulesOf } from '../objects.js';
 import table from './api-resources.generated.json' with { type: 'json' };
 import { builtInObjects } from './built-in-objects.js';
 import { ordinaryVerbs, virtualResources } from './virtual-resources.js';
@@ -114,7 +113,7 @@ const builtInResources = once((): ApiResource[] => {
 /** Only rules with one group: in a cross product, a resource need not exist in each. */
 function namedByBuiltInRoles(): (readonly [string, string])[] {
   return [...builtInObjects().values()]
-    .flatMap((object) => (isRole(object) ? (object.rules?.items ?? []) : []))
+    .flatMap(rulesOf)
     .flatMap(({ apiGroups: [group, ...others], resources }) =>
       group && others.length === 0 ? resources.map((resource) => [group.value, resource.value] as const) : [],
     );

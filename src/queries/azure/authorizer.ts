@@ -1,6 +1,15 @@
-import { not, type Truth } from '../../kubernetes/text.js';
+import { VAULTS } from '../../azure/types.js';
+import { not, type Truth } from '../../kubernetes/truth.js';
 import { once, remember } from '../../source/collections.js';
-import { type AccessModel, type AzureGrant, hasUnknown, nameOf, type RoleDefinition } from '../model.js';
+import {
+  type AccessModel,
+  type AzureGrant,
+  type GrantKind,
+  hasUnknown,
+  nameOf,
+  type RoleDefinition,
+  type Scope,
+} from '../model.js';
 import { type AzureQuestion, conditions, type Holding, type Step } from '../question.js';
 import type { Search } from '../search.js';
 import { describeBlock, findAction, type Plane } from './actions.js';
@@ -18,6 +27,17 @@ interface RoleVerdict {
   readonly miss?: string | undefined;
 }
 
+/** Whether a kind of grant counts for an action. */
+interface Mode {
+  readonly counts: Truth;
+  /** What it would take, if it may. */
+  readonly need: string;
+  /** Why it does not. */
+  readonly lack: string;
+}
+
+const COUNTS: Mode = { counts: 'yes', need: '', lack: '' };
+
 /** Decides as Azure's documentation says that Resource Manager does. */
 export class AzureAuthorizer {
   /** By id, with the built-in ones. */
@@ -28,8 +48,8 @@ export class AzureAuthorizer {
   constructor(private readonly model: AccessModel) {}
 
   search(question: AzureQuestion, grants: readonly AzureGrant[] = this.model.grants): Search {
-    const { action, scope, plane } = question;
-    const planes = plane ? [plane] : planesOf(action, [...this.roles().values()]);
+    const { action, scope } = question;
+    const planes = this.planesOf(question);
     const lineage = new Lineage(scope.id, this.model.ancestries);
     const denials = denialsOf(this.model.denials, question, planes, lineage);
     const verdicts = new Map<RoleDefinition, RoleVerdict>();
@@ -45,13 +65,12 @@ export class AzureAuthorizer {
       if (verdict.miss) miss(verdict.miss);
       if (!verdict.steps) continue;
       const passes = condition === undefined ? 'yes' : conditionHolds(condition, action, scope.id);
-      const [counts, need, lack] = this.modeOf(grant, question, verdict.plane ?? planes.at(-1));
+      const { counts, need, lack } = this.modeOf(grant, question, verdict.plane ?? planes.at(-1));
       if (passes === 'no' || counts === 'no') {
         miss(passes === 'no' ? 'its condition does not hold' : lack);
         continue;
       }
-      const limits: Step[] =
-        passes === 'maybe' ? [{ kind: 'condition', text: `condition ${squeezed(condition)}` }] : [];
+      const limits: Step[] = passes === 'maybe' ? [conditionStep(condition)] : [];
       const doubts = conditions(
         grant.onlyIf,
         reaches === 'maybe' && reachOf(grant),
@@ -66,8 +85,8 @@ export class AzureAuthorizer {
 
   /** Of these grants, those that lie below the question's scope and whose role has its action. */
   below(question: AzureQuestion, grants: readonly AzureGrant[]): AzureGrant[] {
-    const { action, scope, plane } = question;
-    const planes = plane ? [plane] : planesOf(action, [...this.roles().values()]);
+    const { scope } = question;
+    const planes = this.planesOf(question);
     const prefix = `${scopeKey(scope.id)}/`;
     const verdicts = new Map<RoleDefinition, boolean>();
     const allows = (role: RoleDefinition): boolean =>
@@ -81,8 +100,7 @@ export class AzureAuthorizer {
     if (reaches === 'no' || !this.isInForce(grant)) return undefined;
     const role = this.roleOf(grant);
     const { principal: holder, scope, condition } = grant;
-    const limits: Step[] =
-      condition === undefined ? [] : [{ kind: 'condition', text: `condition ${squeezed(condition)}` }];
+    const limits: Step[] = condition === undefined ? [] : [conditionStep(condition)];
     return {
       holder,
       scope: nameOf(scope),
@@ -94,42 +112,41 @@ export class AzureAuthorizer {
 
   /** A vault that uses Azure RBAC ignores its access policies. */
   isInForce(grant: AzureGrant): boolean {
-    if (grant.kind !== 'access policy') return true;
-    const [counts] = this.modeOf(
-      grant,
-      { platform: 'azure', action: 'Microsoft.KeyVault/vaults/*', scope: grant.scope },
-      'data',
-    );
-    return counts !== 'no';
+    return grant.kind !== 'access policy' || this.vaultMode(grant.kind, grant.scope).counts !== 'no';
+  }
+
+  planesOf({ action, plane }: Pick<AzureQuestion, 'action' | 'plane'>): Plane[] {
+    return plane ? [plane] : planesOf(action, [...this.roles().values()]);
   }
 
   roleOf({ role }: AzureGrant): RoleDefinition {
     return role.permissions ? role : (this.roles().get(role.id) ?? role);
   }
 
-  /** Whether this kind of grant counts for the action, with what it would take and why not. */
-  private modeOf({ kind }: AzureGrant, { action, scope }: AzureQuestion, plane?: Plane): [Truth, string, string] {
-    if (plane !== 'data')
-      return [
-        kind === 'access policy' || kind === 'Cosmos DB role assignment' ? 'no' : 'yes',
-        '',
-        'it gives only data actions',
-      ];
-    if (kind === 'Lighthouse delegation') return ['no', '', 'Lighthouse delegates no data actions'];
-    if (!/^microsoft\.keyvault\/vaults\//i.test(action))
-      return [kind === 'access policy' ? 'no' : 'yes', '', 'it is for a key vault'];
+  private modeOf({ kind }: AzureGrant, { action, scope }: AzureQuestion, plane?: Plane): Mode {
+    const isPolicy = kind === 'access policy';
+    if (plane !== 'data') {
+      return isPolicy || kind === 'Cosmos DB role assignment' ? ignored('it gives only data actions') : COUNTS;
+    }
+    if (kind === 'Lighthouse delegation') return ignored('Lighthouse delegates no data actions');
+    if (/^microsoft\.keyvault\/vaults\//i.test(action)) return this.vaultMode(kind, scope);
+    return isPolicy ? ignored('it is for a key vault') : COUNTS;
+  }
+
+  /** Of a vault that is not in the input, each grant is taken to suit it. */
+  private vaultMode(kind: GrantKind, scope: Scope): Mode {
     const key = `${scopeKey(scope.id)}/`;
     const usesRbac = this.model.vaults.findLast((vault) => key.startsWith(`${scopeKey(vault.scope.id)}/`))?.usesRbac;
-    const vault = `key vault ${nameAtType(scope.id, 'Microsoft.KeyVault/vaults')}`;
-    // Of a vault that is not in the input, each grant is taken to suit it.
+    const vault = `key vault ${nameAtType(scope.id, VAULTS)}`;
+    const [policies, rbac] = [`${vault} uses access policies`, `${vault} uses Azure RBAC`];
     return kind === 'access policy'
-      ? [
-          not(usesRbac ?? 'no'),
-          `${vault} uses access policies`,
-          `${vault} uses Azure RBAC, and ignores access policies`,
-        ]
-      : [usesRbac ?? 'yes', `${vault} uses Azure RBAC`, `${vault} uses access policies, and ignores data roles`];
+      ? { counts: not(usesRbac ?? 'no'), need: policies, lack: `${rbac}, and ignores access policies` }
+      : { counts: usesRbac ?? 'yes', need: rbac, lack: `${policies}, and ignores data roles` };
   }
+}
+
+function ignored(lack: string): Mode {
+  return { counts: 'no', need: '', lack };
 }
 
 function judgeRole(role: RoleDefinition, question: AzureQuestion, planes: readonly Plane[]): RoleVerdict {
@@ -160,7 +177,7 @@ function judgePlane(role: RoleDefinition, { action, scope }: AzureQuestion, plan
       continue;
     }
     const steps: Step[] = [{ kind: 'role', text: `${role.name} has ${match.pattern} in ${list}`, place: role.place }];
-    if (passes === 'maybe') steps.push({ kind: 'condition', text: `condition ${squeezed(block.condition)}` });
+    if (passes === 'maybe') steps.push(conditionStep(block.condition));
     const onlyIf = conditions(
       role.onlyIf,
       !match.isCertain && `the unknown entries of ${role.name} allow it`,
@@ -173,6 +190,10 @@ function judgePlane(role: RoleDefinition, { action, scope }: AzureQuestion, plan
 
 export function grantStep(grant: AzureGrant, role: RoleDefinition): Step {
   return { kind: 'grant', text: describeGrant(grant, role), place: grant.place, via: grant.via };
+}
+
+function conditionStep(condition: string | undefined): Step {
+  return { kind: 'condition', text: `condition ${squeezed(condition)}` };
 }
 
 function describeGrant({ kind, scope }: AzureGrant, role: RoleDefinition): string {

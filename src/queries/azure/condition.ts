@@ -1,6 +1,7 @@
-import { both, not, some, type Truth } from '../../kubernetes/text.js';
+import { both, not, some, type Truth } from '../../kubernetes/truth.js';
 import { hasUnknown } from '../model.js';
-import { matchesAction, matchesPattern } from './actions.js';
+import { matchesPattern } from '../pattern.js';
+import { matchesAction } from './actions.js';
 import { nameAtType } from './scopes.js';
 
 const TOKEN = /\s*(@\w+\[[^\]]*\]|'[^']*'|&&|\|\||[!(){},]|[\w:.-]+)/y;

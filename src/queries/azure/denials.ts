@@ -1,5 +1,6 @@
-import { both, not, some, type Truth } from '../../kubernetes/text.js';
-import { type DenyAssignment, nameOf, type Principal } from '../model.js';
+import { both, not, some, type Truth } from '../../kubernetes/truth.js';
+import type { Matcher } from '../asker.js';
+import { type DenyAssignment, nameOf } from '../model.js';
 import type { AzureQuestion, Chain, Step } from '../question.js';
 import { findAction, type Plane } from './actions.js';
 import { conditionHolds } from './condition.js';
@@ -42,10 +43,7 @@ export function denialsOf(
 }
 
 /** Applies the deny assignments for someone of whom `isParty` says whether they are, or are in, a principal. */
-export function settle(
-  { denials = [], ...chain }: OpenChain,
-  isParty: (principal: Principal) => Truth,
-): { chain: Chain; isDenied: boolean } {
+export function settle({ denials = [], ...chain }: OpenChain, isParty: Matcher): { chain: Chain; isDenied: boolean } {
   const steps: Step[] = [];
   const onlyIf: string[] = [];
   for (const { assignment, applies } of denials) {

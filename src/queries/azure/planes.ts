@@ -1,5 +1,6 @@
 import type { RoleDefinition } from '../model.js';
-import { matchesPattern, type Plane } from './actions.js';
+import { matchesPattern } from '../pattern.js';
+import type { Plane } from './actions.js';
 
 /** What Resource Manager serves in providers that have data actions too. */
 const CONTROL = [

@@ -1,9 +1,11 @@
-import { both, some, type Truth } from '../../kubernetes/text.js';
+import { both, some, type Truth } from '../../kubernetes/truth.js';
 import { remember } from '../../source/collections.js';
 import { type Ancestry, type AzureGrant, hasUnknown } from '../model.js';
 
 const GROUP_PREFIX = '/providers/microsoft.management/managementgroups/';
+/** From this many on, building `patternOfOthers` pays. */
 const MANY_SCOPES = 100;
+const MATCHES_NOTHING = /(?!)/;
 
 /** One spelling for each scope. Cosmos DB has two for its databases and containers. */
 export function scopeKey(id: string): string {
@@ -95,7 +97,7 @@ export class Lineage {
 function patternOfOthers([, root, subscription = '', kind, group = '']: readonly string[]): RegExp {
   const not = (name: string): string => `(?!${name.replace(/[.()]/g, '\\$&')}(?:/|$))`;
   const isPlain = (name: string): boolean => /^[\w.()-]+$/.test(name);
-  if (root !== 'subscriptions' || !isPlain(subscription)) return /(?!)/;
+  if (root !== 'subscriptions' || !isPlain(subscription)) return MATCHES_NOTHING;
   const inOtherGroup = kind === 'resourcegroups' && isPlain(group) ? `|[^/{]+/resourcegroups/${not(group)}` : '';
   return new RegExp(`^/subscriptions/(?:${not(subscription)}${inOtherGroup})[^{]+$`, 'i');
 }

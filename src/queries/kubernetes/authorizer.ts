@@ -1,16 +1,17 @@
 import type { HeldRule } from '../../kubernetes/aggregation/held-rule.js';
 import type { StoredObject } from '../../kubernetes/cluster.js';
+import { describeObject } from '../../kubernetes/describe.js';
 import { type Grant, grantsOf } from '../../kubernetes/permissions/grants.js';
 import { isOpen } from '../../kubernetes/permissions/holdings.js';
 import { type Permission, ruleAllows } from '../../kubernetes/permissions/permission.js';
-import { sameWord, type Truth, type Word } from '../../kubernetes/text.js';
+import { MASTERS } from '../../kubernetes/permissions/principal.js';
+import type { Truth } from '../../kubernetes/truth.js';
+import { knownWord, sameWord, type Word } from '../../kubernetes/word.js';
 import { remember } from '../../source/collections.js';
 import type { KubernetesObjects } from '../model.js';
 import { type Chain, conditions, type Holding, type KubernetesQuestion } from '../question.js';
 import type { Search } from '../search.js';
-import { chainToRole, describe, describeRule, holderOf, roleName, ruleSteps } from './steps.js';
-
-const MASTERS = 'system:masters';
+import { chainToRole, describeRule, holderOf, roleName, ruleSteps } from './steps.js';
 
 const masters: Chain = {
   holder: { platform: 'kubernetes', id: MASTERS, name: MASTERS, isKnown: true, type: 'Group' },
@@ -37,20 +38,20 @@ export class KubernetesAuthorizer {
   }
 
   /** `namespace` takes the place of the one in the question, and may be unknown. */
-  search(question: KubernetesQuestion, namespace: Word = known(question.namespace)): Search {
+  search(question: KubernetesQuestion, namespace: Word = knownWord(question.namespace)): Search {
     const permission = permissionOf(question);
     const matches = new Map<StoredObject, RuleMatch>();
     const found: Search = { chains: [masters], misses: [] };
     for (const grant of this.grants) {
       const { binding, role } = grant;
-      const reaches = reachOf(grant, question.url === undefined ? namespace : known(''));
+      const reaches = reachOf(grant, question.url === undefined ? namespace : knownWord(''));
       if (reaches === 'no' || grant.principal.key === `Group/${MASTERS}`) continue;
       const { held, isCertain } = role
         ? remember(matches, role, () => findRule(role, permission))
         : { isCertain: false };
       const isRoleKnown = binding.roleRef.name.known && binding.roleRef.kind.known;
       if (!role && isRoleKnown) {
-        const hint = `${describe(binding)} refers to ${roleName(grant)}, which is not in the input, and so grants nothing; if the cluster has that role, pass it with --state`;
+        const hint = `${describeObject(binding)} refers to ${roleName(grant)}, which is not in the input, and so grants nothing; if the cluster has that role, pass it with --state`;
         found.misses.push({ holder: holderOf(grant), hint });
       } else if (held || isOpen(role)) {
         const start = this.start(grant, reaches, namespace);
@@ -66,12 +67,12 @@ export class KubernetesAuthorizer {
   holdings(namespace: string | undefined): Holding[] {
     const bound = this.grants.flatMap((grant): Holding[] => {
       const { binding, role } = grant;
-      const reaches = namespace === undefined ? 'yes' : reachOf(grant, known(namespace));
+      const reaches = namespace === undefined ? 'yes' : reachOf(grant, knownWord(namespace));
       if (reaches === 'no') return [];
       const rules = role?.rules.filter(({ rule }) => !binding.namespace || rule.nonResourceURLs.length === 0);
       const scope = binding.namespace ? `namespace ${binding.namespace.value}` : 'the cluster';
       const permissions = rules?.map(({ rule, certain }) => `${certain ? '' : 'perhaps '}${describeRule(rule)}`);
-      return [{ ...this.start(grant, reaches, known(namespace ?? '')), scope, permissions }];
+      return [{ ...this.start(grant, reaches, knownWord(namespace ?? '')), scope, permissions }];
     });
     return [...bound, { ...masters, scope: 'the cluster', permissions: ['everything'] }];
   }
@@ -87,14 +88,10 @@ function reachOf({ binding }: Grant, namespace: Word): Truth {
   return namespace.value === '' ? 'no' : sameWord(binding.namespace, namespace);
 }
 
-function known(value: string): Word {
-  return { value, known: true };
-}
-
 export function permissionOf({ verb, url, group, resource, subresource, name }: KubernetesQuestion): Permission {
-  if (url !== undefined) return { verb: known(verb), url: known(url) };
+  if (url !== undefined) return { verb: knownWord(verb), url: knownWord(url) };
   const full = subresource === '' ? resource : `${resource}/${subresource}`;
-  return { verb: known(verb), group: known(group), resource: known(full), name: known(name) };
+  return { verb: knownWord(verb), group: knownWord(group), resource: knownWord(full), name: knownWord(name) };
 }
 
 function findRule({ rules }: StoredObject, permission: Permission): RuleMatch {

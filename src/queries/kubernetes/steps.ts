@@ -1,7 +1,8 @@
 import { chainOf, type HeldRule } from '../../kubernetes/aggregation/held-rule.js';
-import type { PolicyRule, RbacObject } from '../../kubernetes/objects.js';
+import { describeObject, describeRoleRef } from '../../kubernetes/describe.js';
+import type { PolicyRule } from '../../kubernetes/objects.js';
 import type { Grant } from '../../kubernetes/permissions/grants.js';
-import type { Word } from '../../kubernetes/text.js';
+import type { Word } from '../../kubernetes/word.js';
 import type { Span } from '../../source/source-file.js';
 import type { Place, Principal } from '../model.js';
 import type { Chain, Step } from '../question.js';
@@ -10,7 +11,7 @@ import type { Chain, Step } from '../question.js';
 export function chainToRole(grant: Grant, origin = ''): Chain {
   const { binding, subject, role } = grant;
   const steps: Step[] = [
-    { kind: 'binding', text: describe(binding) + origin, place: placeOf(subject.span) },
+    { kind: 'binding', text: describeObject(binding) + origin, place: placeOf(subject.span) },
     { kind: 'role', text: roleName(grant), place: role && placeOf(role.object.span) },
   ];
   return { holder: holderOf(grant), steps, onlyIf: [], isBuiltIn: subject.span.file.isExternal || isDefault(grant) };
@@ -30,7 +31,11 @@ export function ruleSteps(held: HeldRule): Step[] {
   const sources = chainOf(held)
     .slice(1)
     .map(
-      (role): Step => ({ kind: 'aggregation', text: `aggregated from ${describe(role)}`, place: placeOf(role.span) }),
+      (role): Step => ({
+        kind: 'aggregation',
+        text: `aggregated from ${describeObject(role)}`,
+        place: placeOf(role.span),
+      }),
     );
   return [...sources, { kind: 'rule', text: `rule: ${describeRule(held.rule)}`, place: placeOf(held.rule.span) }];
 }
@@ -39,12 +44,8 @@ export function placeOf(span: Span): Place | undefined {
   return span.file.isExternal ? undefined : () => span;
 }
 
-export function describe({ kind, namespace, name }: RbacObject): string {
-  return `${kind} ${namespace ? `${namespace.value}/` : ''}${name.value}`;
-}
-
 export function roleName({ binding: { roleRef } }: Grant): string {
-  return `${roleRef.kind.value} ${roleRef.name.value}`;
+  return describeRoleRef(roleRef);
 }
 
 export function describeRule({ verbs, apiGroups, resources, resourceNames, nonResourceURLs }: PolicyRule): string {

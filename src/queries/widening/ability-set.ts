@@ -40,6 +40,6 @@ export function keyOf({ platform, type, id }: Principal): string {
 /** With the groups that authentication adds. */
 export function keysOf(holder: Principal): string[] {
   const { platform, type = 'User', id: value } = holder;
-  const implied = platform === 'kubernetes' ? impliedGroupKeys({ kind: type, value, known: true, key: '' }) : [];
+  const implied = platform === 'kubernetes' ? impliedGroupKeys({ kind: type, value }) : [];
   return [keyOf(holder), ...implied];
 }

@@ -1,4 +1,4 @@
-import { append } from '../../source/collections.js';
+import { append, remember } from '../../source/collections.js';
 import { spanKey } from '../../source/source-file.js';
 import { joined } from '../federation.js';
 import { listOf } from '../list-of.js';
@@ -51,10 +51,10 @@ export class PowerChange {
     const powers = this.after.powers.filter((ability) => this.gains.has(ability));
     for (const ability of powers.sort((left, right) => isNarrow(left) - isNarrow(right) || left.rank - right.rank)) {
       const holder = keyOf(ability.holder);
-      const set = shown.get(holder) ?? new AbilitySet();
+      const set = remember(shown, holder, () => new AbilitySet());
       if (set.covers(ability)) continue;
       set.add(ability);
-      shown.set(holder, set);
+
       const place = this.gains.get(ability) as Place;
       append(byGrant, `${holder} ${spanKey(place())} ${describeArea(ability)}`, { ability, place });
     }

@@ -1,14 +1,13 @@
 import type { HeldRule } from '../../kubernetes/aggregation/held-rule.js';
+import { describeObject, describeReach } from '../../kubernetes/describe.js';
 import { boundRoleKey } from '../../kubernetes/objects.js';
 import { type AccessChange, permissionChanges, type RoleChange } from '../../kubernetes/permissions/changes.js';
-import { type Grant, grantsOf } from '../../kubernetes/permissions/grants.js';
-import { holderKey } from '../../kubernetes/permissions/holdings.js';
-import { permissionsOf } from '../../kubernetes/permissions/permission.js';
+import { accessKey, type Grant, grantsOf, holderKey, spanOfGrant } from '../../kubernetes/permissions/grants.js';
 import type { PermissionRow } from '../../kubernetes/permissions/rows.js';
 import { RuleSet } from '../../kubernetes/permissions/rule-set.js';
 import { append } from '../../source/collections.js';
 import { spanKey } from '../../source/source-file.js';
-import { chainToRole, describe, holderOf, placeOf, roleName, ruleSteps } from '../kubernetes/steps.js';
+import { chainToRole, holderOf, placeOf, roleName, ruleSteps } from '../kubernetes/steps.js';
 import { listOf } from '../list-of.js';
 import { type KubernetesObjects, titleOf } from '../model.js';
 import { conditions } from '../question.js';
@@ -19,14 +18,14 @@ export function kubernetesWidenings(before: KubernetesObjects, after: Kubernetes
   const changes = permissionChanges(before.cluster, after.cluster, after.catalogue);
   const earlier = new Map<string, Grant[]>();
   for (const grant of grantsOf(before.cluster)) append(earlier, grant.principal.key, grant);
-  const kept = new Set(grantsOf(after.cluster).map(keyOf));
+  const kept = new Set(grantsOf(after.cluster).map(accessKey));
   const throughRoles = new Map<string, Grant[]>();
   const found: Widening[] = [];
   for (const change of changes.access) {
     const { direction, grant } = change;
     if (direction === 'loss') continue;
     const held = earlier.get(grant.principal.key) ?? [];
-    const isOld = held.some((one) => keyOf(one) === keyOf(grant));
+    const isOld = held.some((one) => accessKey(one) === accessKey(grant));
     if (isOld) append(throughRoles, boundRoleKey(grant.binding), grant);
     else found.push(bound(change, held, kept));
   }
@@ -41,10 +40,6 @@ export function kubernetesWidenings(before: KubernetesObjects, after: Kubernetes
   return [...[...byRule.values()].flatMap((group) => redefined(group, throughRoles)), ...found];
 }
 
-function keyOf(grant: Grant): string {
-  return `${holderKey(grant)}\0${boundRoleKey(grant.binding)}`;
-}
-
 function redefined(changes: readonly RoleChange[], throughRoles: ReadonlyMap<string, Grant[]>): Widening[] {
   const holders = changes.flatMap(({ role }) => throughRoles.get(role.key) ?? []);
   const [holder] = holders;
@@ -53,12 +48,12 @@ function redefined(changes: readonly RoleChange[], throughRoles: ReadonlyMap<str
   if (!main || !cause) return [];
   const { rows, role } = main;
   const kind = kindOf(rows) ?? 'stronger-role';
-  const roles = listOf(changes.map((change) => describe(change.role)));
+  const roles = listOf(changes.map((change) => describeObject(change.role)));
   const whom = holder ? listOf(holders.map((grant) => titleOf(holderOf(grant)))) : 'whoever is bound to it';
   const names = kind === 'dropped-condition' ? ', whatever their names,' : '';
   const start = holder
     ? chainToRole(holder).steps
-    : [{ kind: 'role', text: describe(role), place: placeOf(role.span) } as const];
+    : [{ kind: 'role', text: describeObject(role), place: placeOf(role.span) } as const];
   return [
     {
       kind,
@@ -71,27 +66,28 @@ function redefined(changes: readonly RoleChange[], throughRoles: ReadonlyMap<str
 }
 
 function bound({ grant, rows, isOpen }: AccessChange, held: readonly Grant[], kept: ReadonlySet<string>): Widening {
-  const { binding, subject } = grant;
+  const { binding } = grant;
   const cause = causeOf(rows);
   const who = titleOf(holderOf(grant));
-  const what = `${roleName(grant)} in ${areaOf(grant)}`;
+  const what = `${roleName(grant)} in ${describeReach(binding)}`;
   const widening = (kind: Widening['kind'], message: string): Widening => ({
     kind,
     message,
-    place: () => (subject.span.file.isExternal ? binding.span : subject.span),
+    place: () => spanOfGrant(grant),
     steps: [...chainToRole(grant).steps, ...(cause ? ruleSteps(cause) : [])],
     onlyIf: isOpen && !cause ? [`${roleName(grant)}, which is not in the input, allows more`] : doubtsOf(rows),
   });
   const narrower = binding.namespace
     ? undefined
     : held.find((one) => one.binding.namespace && includesRole(one, grant));
-  if (narrower) return widening('wider-scope', `${who} has ${what}, where it had that only in ${areaOf(narrower)}`);
+  if (narrower)
+    return widening('wider-scope', `${who} has ${what}, where it had that only in ${describeReach(narrower.binding)}`);
   const within = held.filter((one) => holderKey(one) === holderKey(grant) || !binding.namespace);
   // A binding's role cannot change, so a stronger one often comes under a new name while the old one stays live.
-  const replaced = within.find((one) => !kept.has(keyOf(one))) ?? within.find((one) => includesRole(grant, one));
+  const replaced = within.find((one) => !kept.has(accessKey(one))) ?? within.find((one) => includesRole(grant, one));
   if (replaced) {
     const isWider = holderKey(replaced) !== holderKey(grant);
-    const former = roleName(replaced) + (isWider ? ` in ${areaOf(replaced)}` : '');
+    const former = roleName(replaced) + (isWider ? ` in ${describeReach(replaced.binding)}` : '');
     return widening(isWider ? 'wider-scope' : 'stronger-role', `${who} has ${what}, where it had ${former}`);
   }
   const kind = kindOf(rows);
@@ -102,7 +98,7 @@ function includesRole(outer: Grant, inner: Grant): boolean {
   if (boundRoleKey(outer.binding) === boundRoleKey(inner.binding)) return true;
   const had = new RuleSet(outer.role?.rules ?? []);
   const rules = inner.role?.rules ?? [];
-  return rules.length > 0 && rules.every(({ rule }) => permissionsOf(rule).every((one) => had.allows(one) === 'yes'));
+  return rules.length > 0 && rules.every(({ rule }) => had.covers(rule));
 }
 
 /** A built-in role's wildcards are not the author's choice. */
@@ -138,8 +134,4 @@ function describeRows(rows: readonly PermissionRow[]): string {
   });
   const distinct = [...new Set(texts)];
   return distinct.slice(0, 2).join('; ') + (distinct.length > 2 ? '; and more' : '');
-}
-
-function areaOf({ binding: { namespace } }: Grant): string {
-  return namespace ? `namespace ${namespace.value}` : 'the whole cluster';
 }

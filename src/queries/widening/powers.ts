@@ -1,3 +1,5 @@
+import { IDENTITIES, ROLE_DEFINITIONS, VAULTS } from '../../azure/types.js';
+import { RBAC_GROUP } from '../../manifests/kinds.js';
 import type { Plane } from '../azure/actions.js';
 import { WAYS_TO_A_TOKEN } from '../federation.js';
 import type { KubernetesQuestion } from '../question.js';
@@ -26,8 +28,6 @@ export interface KubernetesPower extends Power {
   readonly isClusterWide?: true;
 }
 
-const IDENTITY = 'Microsoft.ManagedIdentity/userAssignedIdentities';
-
 function onType(text: string, type: string, operation: string, plane: Plane = 'control'): AzurePower {
   const on = new RegExp(`/providers/${type}/[^/]+${plane === 'data' ? '(/secrets/[^/]+)?' : ''}$`, 'i');
   return { text, action: `${type}/${operation}`, plane, on };
@@ -40,10 +40,10 @@ export const azurePowers: readonly AzurePower[] = [
     plane: 'control',
     isSupreme: true,
   },
-  onType('rewrite custom roles', 'Microsoft.Authorization/roleDefinitions', 'write'),
-  onType('add federated credentials to identities', IDENTITY, 'federatedIdentityCredentials/write'),
-  onType('attach managed identities', IDENTITY, 'assign/action'),
-  onType('read Key Vault secrets', 'Microsoft.KeyVault/vaults', 'secrets/getSecret/action', 'data'),
+  onType('rewrite custom roles', ROLE_DEFINITIONS, 'write'),
+  onType('add federated credentials to identities', IDENTITIES, 'federatedIdentityCredentials/write'),
+  onType('attach managed identities', IDENTITIES, 'assign/action'),
+  onType('read Key Vault secrets', VAULTS, 'secrets/getSecret/action', 'data'),
   onType('list storage account keys', 'Microsoft.Storage/storageAccounts', 'listKeys/action'),
   onType('run commands on virtual machines', 'Microsoft.Compute/virtualMachines', 'runCommand/action'),
 ];
@@ -57,13 +57,12 @@ function requests(verbs: string, group: string, resources: string): KubernetesQu
   );
 }
 
-const RBAC = 'rbac.authorization.k8s.io';
 const runsPods = { text: 'run pods as', hasToken: true };
 
 export const kubernetesPowers: readonly KubernetesPower[] = [
   { text: 'do anything', requests: requests('*', '*', '*'), isSupreme: true, becomes: runsPods },
-  { text: 'escalate roles', requests: requests('escalate', RBAC, 'roles clusterroles') },
-  { text: 'bind roles', requests: requests('bind', RBAC, 'roles clusterroles') },
+  { text: 'escalate roles', requests: requests('escalate', RBAC_GROUP, 'roles clusterroles') },
+  { text: 'bind roles', requests: requests('bind', RBAC_GROUP, 'roles clusterroles') },
   { text: 'impersonate users or groups', requests: requests('impersonate', '', 'users groups'), isClusterWide: true },
   { text: 'read secrets', requests: requests('get list watch', '', 'secrets') },
   {
@@ -98,5 +97,8 @@ export const kubernetesPowers: readonly KubernetesPower[] = [
     requests: requests('create update patch', 'admissionregistration.k8s.io', 'mutatingwebhookconfigurations'),
     isClusterWide: true,
   },
-  { text: 'write role bindings', requests: requests('create update patch', RBAC, 'rolebindings clusterrolebindings') },
+  {
+    text: 'write role bindings',
+    requests: requests('create update patch', RBAC_GROUP, 'rolebindings clusterrolebindings'),
+  },
 ];

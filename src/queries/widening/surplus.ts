@@ -1,6 +1,6 @@
-import type { RolePermissions } from '../../state/azure-state.js';
-import { matchesPattern, type Plane } from '../azure/actions.js';
+import { listsOf, type PlaneLists } from '../azure/actions.js';
 import type { RoleDefinition } from '../model.js';
+import { matchesPattern } from '../pattern.js';
 import { keepsClauses } from './clauses.js';
 
 /** What a role allows that none of the others does: its entries, or those that their `notActions` left out. */
@@ -23,13 +23,7 @@ export function isCoveredBy(role: RoleDefinition, others: readonly RoleDefinitio
   return role.permissions !== undefined && surplusOf(role, others).length === 0;
 }
 
-type Lists = readonly [allowed: readonly string[], excluded: readonly string[]];
-
-function listsOf(block: RolePermissions, plane: Plane): Lists {
-  return plane === 'data' ? [block.dataActions, block.notDataActions] : [block.actions, block.notActions];
-}
-
-function uncovered(pattern: string, excluded: readonly string[], rivals: readonly Lists[]): string[] {
+function uncovered(pattern: string, excluded: readonly string[], rivals: readonly PlaneLists[]): string[] {
   if (excluded.some((own) => includes(own, pattern))) return [];
   const lifted = rivals
     .filter(([allowed]) => allowed.some((other) => includes(other, pattern)))

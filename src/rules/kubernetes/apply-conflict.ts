@@ -34,12 +34,8 @@ export const applyConflict: KubernetesRule = {
       const { field, managers, certain, span } = effect;
       if ((field === 'rules' && isRole(object) && isAggregated(object)) || isHook(object, world)) continue;
       // A manager's entry does not tell whether it forces its way.
-      const mayForce = world.input.deployer === undefined;
-      const condition = certain
-        ? mayForce
-          ? ', unless it is run with --force-conflicts'
-          : ''
-        : ', unless the variables give the live value';
+      const unlessForced = world.input.deployer === undefined ? ', unless it is run with --force-conflicts' : '';
+      const condition = certain ? unlessForced : ', unless the variables give the live value';
       report({
         manifest: object.manifest,
         severity: condition ? 'warning' : 'error',

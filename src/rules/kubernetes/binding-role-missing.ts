@@ -1,5 +1,5 @@
 import { type Binding, boundRoleKey, isRole, type Role } from '../../kubernetes/objects.js';
-import { sameWord } from '../../kubernetes/text.js';
+import { sameWord } from '../../kubernetes/word.js';
 import { append, once } from '../../source/collections.js';
 import type { KubernetesRule } from './rule.js';
 import { binding, manifests, object, READ_PODS } from './shared/example.js';

@@ -46,11 +46,8 @@ export const conflictingDefinitions: KubernetesRule = {
       if (before.text === now.text && !isBuilt) continue;
       const isTogether = isBuilt || earlier.span.file.path === object.span.file.path;
       const isKnown = before.known && now.known && object.name.known;
-      const condition = isTogether
-        ? isKnown || isBuilt
-          ? ''
-          : ', unless the variables make them equal'
-        : ', if both files are applied';
+      const unlessEqual = isKnown || isBuilt ? '' : ', unless the variables make them equal';
+      const condition = isTogether ? unlessEqual : ', if both files are applied';
       report({
         manifest: object.manifest,
         severity: condition ? 'warning' : 'error',

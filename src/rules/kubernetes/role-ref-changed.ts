@@ -1,3 +1,4 @@
+import { describeRoleRef } from '../../kubernetes/describe.js';
 import { isRole } from '../../kubernetes/objects.js';
 import { deployerTitle } from '../../kubernetes/world.js';
 import type { KubernetesRule } from './rule.js';
@@ -26,7 +27,7 @@ export const roleRefChanged: KubernetesRule = {
     for (const { object, effect, result } of effectsOf(world, 'role-ref-changed')) {
       if (isRole(object) || isHook(object, world)) continue;
       const { previous, certain, span } = effect;
-      const [before, now] = [previous, object.roleRef].map(({ kind, name }) => `${kind.value} ${name.value}`);
+      const [before, now] = [previous, object.roleRef].map(describeRoleRef);
       const common = {
         manifest: object.manifest,
         at: { span, message: 'cannot be changed' },

@@ -1,5 +1,5 @@
-import { isRole, objectKey, type ServiceAccount } from '../../kubernetes/objects.js';
-import { sameWord } from '../../kubernetes/text.js';
+import { objectKey, type ServiceAccount, subjectsOf } from '../../kubernetes/objects.js';
+import { sameWord } from '../../kubernetes/word.js';
 import { append } from '../../source/collections.js';
 import type { KubernetesRule } from './rule.js';
 import { account, binding, manifests } from './shared/example.js';
@@ -33,7 +33,7 @@ export const serviceAccountWrongNamespace: KubernetesRule = {
     );
     const unsure = decoded.serviceAccounts.filter(({ name, namespace }) => !name.known || !namespace?.known);
     for (const binding of decoded.objects) {
-      const subjects = isRole(binding) ? [] : (binding.subjects?.items ?? []);
+      const subjects = subjectsOf(binding);
       for (const { name, namespace, span } of subjects) {
         if (
           !namespace?.known ||

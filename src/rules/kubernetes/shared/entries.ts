@@ -2,7 +2,8 @@ import { writtenRules } from '../../../kubernetes/aggregation/held-rule.js';
 import { isAggregated, type PolicyRule, type Role } from '../../../kubernetes/objects.js';
 import { RuleSet } from '../../../kubernetes/permissions/rule-set.js';
 import type { ResourceCatalogue } from '../../../kubernetes/tables/resource-catalogue.js';
-import type { Word } from '../../../kubernetes/text.js';
+import type { Word } from '../../../kubernetes/word.js';
+import { knownWord } from '../../../kubernetes/word.js';
 import type { ClusterWorld } from '../../../kubernetes/world.js';
 import { remember } from '../../../source/collections.js';
 
@@ -16,7 +17,7 @@ export function forEachRule({ roles }: ClusterWorld, visit: (rule: PolicyRule, r
 /** Whether the role gives, or may give, these verbs on any object of the resource anyway. */
 export function isGranted(role: Role, verbs: readonly Word[], group: string, resource: string): boolean {
   const rules = remember(ruleSets, role, () => new RuleSet(writtenRules(role)));
-  const target = { group: { value: group, known: true }, resource: { value: resource, known: true } };
+  const target = { group: knownWord(group), resource: knownWord(resource) };
   return verbs.every((verb) => rules.allows({ verb, ...target }) !== 'no');
 }
 

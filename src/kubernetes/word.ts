@@ -1,7 +1,5 @@
 import type { Span } from '../source/source-file.js';
-
-/** `maybe` depends on an unknown, so it is never the ground for an error. */
-export type Truth = 'yes' | 'no' | 'maybe';
+import type { Truth } from './truth.js';
 
 /** A string, or the text that stands for one until the deployer fills it in. */
 export interface Word {
@@ -12,6 +10,10 @@ export interface Word {
 /** A word and where it is written. A default has the span of the map that lacks it. */
 export interface Text extends Word {
   readonly span: Span;
+}
+
+export function knownWord(value: string): Word {
+  return { value, known: true };
 }
 
 export function sameWord(left: Word, right: Word): Truth {
@@ -33,28 +35,4 @@ function mayBeEqual(left: Word, right: Word): boolean {
 function fixedEnds({ value, known }: Word): [string, string] {
   if (known) return [value, value];
   return [/^[a-z\d.:/-]*(?=[${#<])/i.exec(value)?.[0] ?? '', /[}>#]([a-z\d.:/-]*)$/i.exec(value)?.[1] ?? ''];
-}
-
-export function not(truth: Truth): Truth {
-  if (truth === 'maybe') return truth;
-  return truth === 'yes' ? 'no' : 'yes';
-}
-
-export function some<Item>(items: Iterable<Item>, test: (item: Item) => Truth): Truth {
-  let result: Truth = 'no';
-  for (const item of items) {
-    const truth = test(item);
-    if (truth === 'yes') return truth;
-    if (truth === 'maybe') result = truth;
-  }
-  return result;
-}
-
-export function every<Item>(items: Iterable<Item>, test: (item: Item) => Truth): Truth {
-  return not(some(items, (item) => not(test(item))));
-}
-
-export function both(left: Truth, right: Truth): Truth {
-  if (left === 'no' || right === 'no') return 'no';
-  return left === 'yes' ? right : 'maybe';
 }
