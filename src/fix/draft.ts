@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Location } from '../report/report.js';
+import { append } from '../source/collections.js';
 import { decodeText } from '../source/decode.js';
 import { applyEdits, encodeLike, type FileChange, type TextEdit } from '../source/edit.js';
 import type { FileSystem } from '../source/file-system.js';
@@ -7,12 +8,12 @@ import { MemoryFileSystem } from '../source/memory-file-system.js';
 import { InputError } from '../source/problem.js';
 import { SourceFile, type Span } from '../source/source-file.js';
 import type { Project } from './project.js';
-import { editKey } from './proposal.js';
+import { editKey, inOrder } from './proposal.js';
+import { withLineEndsOfFile } from './syntax/text.js';
 
 interface EditedFile extends FileChange {
   readonly original: SourceFile;
-  /** Where each line of the edited text starts. */
-  readonly lineStarts: readonly number[];
+  readonly result: SourceFile;
   /** In order. */
   readonly pieces: readonly Piece[];
 }
@@ -51,8 +52,7 @@ export class Draft {
   original(location: Location): Location {
     const file = location.revision ? undefined : this.edited.get(resolve(this.project.workingFolder, location.file));
     if (!file) return location;
-    const back = (line: number, column: number): number =>
-      offsetBefore(file, (file.lineStarts[line - 1] ?? 0) + column - 1);
+    const back = (line: number, column: number): number => offsetBefore(file, file.result.offsetAt({ line, column }));
     const start = file.original.positionAt(back(location.line, location.column));
     const end = file.original.positionAt(back(location.endLine, location.endColumn));
     return { ...location, ...start, endLine: end.line, endColumn: end.column };
@@ -71,7 +71,7 @@ export class Draft {
       if (piece) {
         const [start, end] = [span.start - piece.start, span.end - piece.start];
         if (start < 0 || end > piece.text.length || !edits.has(editKey(piece.edit))) return undefined;
-        inside.set(piece, [...(inside.get(piece) ?? []), { span: span.file.span(start, end), text }]);
+        append(inside, piece, { span: span.file.span(start, end), text });
         continue;
       }
       const start = file ? offsetBefore(file, span.start) : span.start;
@@ -93,23 +93,25 @@ function editedFile(project: Project, path: string, edits: readonly TextEdit[]):
   if (!before || text === undefined || sources.some((file) => file.text !== text || file.revision !== undefined))
     throw new InputError('the cause is not in a file that can be edited');
   const result = applyEdits(text, edits);
-  const lineStarts = [0, ...[...result.matchAll(/\r\n?|\n/g)].map((end) => end.index + end[0].length)];
   const after = encodeLike(before, result);
-  return { path, before, after, original: new SourceFile(path, text), lineStarts, pieces: piecesOf(text, edits) };
+  return {
+    path,
+    before,
+    after,
+    original: new SourceFile(path, text),
+    result: new SourceFile(path, result),
+    pieces: piecesOf(edits),
+  };
 }
 
-function piecesOf(text: string, edits: readonly TextEdit[]): Piece[] {
-  const distinct = [...new Map(edits.map((edit) => [editKey(edit), edit])).values()];
+function piecesOf(edits: readonly TextEdit[]): Piece[] {
   let growth = 0;
-  return distinct
-    .sort((a, b) => a.span.start - b.span.start || a.span.end - b.span.end)
-    .map((edit) => {
-      const { start, end } = edit.span;
-      const alone = applyEdits(text, [edit]);
-      const piece = { edit, start: start + growth, text: alone.slice(start, alone.length - (text.length - end)) };
-      growth += alone.length - text.length;
-      return piece;
-    });
+  return inOrder(edits).map((edit) => {
+    const { start, end } = edit.span;
+    const piece = { edit, start: start + growth, text: withLineEndsOfFile(edit) };
+    growth += piece.text.length - (end - start);
+    return piece;
+  });
 }
 
 function offsetBefore({ pieces }: EditedFile, offset: number): number {

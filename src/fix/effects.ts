@@ -5,7 +5,7 @@ import { type Access, type AccessChanges, compareAccess, renamedAmong } from './
 import { comparePermissions } from './kubernetes/permissions.js';
 import { placeKey, type Survey } from './survey.js';
 
-export const KEEPS_NAMES = 'name-changed-on-upgrade';
+export const NAME_CHANGED = 'name-changed-on-upgrade';
 
 const RANK: Readonly<Record<Severity, number>> = { note: 0, warning: 1, error: 2 };
 
@@ -28,7 +28,7 @@ export function effectsOf(before: Survey, after: Survey): Effects {
   const isKnown = (finding: Finding, isSame: (other: Finding) => boolean): boolean => {
     // This rule's note only states what a kept name takes for granted, and is no milder form of the rename.
     const isCure = (other: Finding): boolean =>
-      finding.rule === KEEPS_NAMES && finding.severity === 'note' && other.severity !== 'note';
+      finding.rule === NAME_CHANGED && finding.severity === 'note' && other.severity !== 'note';
     const alike = gone.filter((other) => other.rule === finding.rule && isSame(other) && !isCure(other));
     const earlier = alike.find(({ severity }) => severity === finding.severity) ?? alike[0];
     if (!earlier) return false;
@@ -71,7 +71,7 @@ function keepsDeployedNames(report: Report, renamed: readonly Access[]): boolean
   );
   const elsewhere = new Set(report.entries.map(({ path }) => path).filter((path) => !used.has(path)));
   const isRename = ({ rule, severity, location, via }: Finding): boolean =>
-    rule === KEEPS_NAMES && severity !== 'note' && !elsewhere.has((via[0] ?? location).file);
+    rule === NAME_CHANGED && severity !== 'note' && !elsewhere.has((via[0] ?? location).file);
   return isKnown && !undismissed(report).some(isRename);
 }
 

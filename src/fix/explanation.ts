@@ -1,7 +1,7 @@
 import { severityPaint } from '../report/diagnostics.js';
 import type { Finding } from '../report/report.js';
 import { count, hang, place, type Terminal, wrap } from '../report/terminal.js';
-import { KEEPS_NAMES } from './effects.js';
+import { NAME_CHANGED } from './effects.js';
 import type { FixRun } from './fix-all.js';
 
 const KEEP_BY_HAND = 'write the deployed name into the code, or rename the live assignment with grantplan migrate';
@@ -24,14 +24,15 @@ export function formatExplanation(run: FixRun, isWritten: boolean, terminal: Ter
     heading(severityPaint(finding.severity, terminal)(`not fixed: ${finding.severity}`), finding),
     ...hang('  ', 2, finding.message, width),
     ...(reason === undefined ? [] : line('why not', reason)),
-    // That rule's advice is to run this command.
-    ...(finding.rule !== KEEPS_NAMES
-      ? line('by hand', finding.fix)
-      : reason?.includes('grantplan migrate')
-        ? []
-        : line('by hand', KEEP_BY_HAND)),
+    ...byHand(finding, reason).flatMap((advice) => line('by hand', advice)),
   ]);
   return [...fixed, ...left, wrap(summaryOf(run, isWritten), width)].map((lines) => `${lines.join('\n')}\n`).join('\n');
+}
+
+function byHand({ rule, fix }: Finding, reason = ''): string[] {
+  if (rule !== NAME_CHANGED) return [fix];
+  // That rule's own advice is to run this command.
+  return reason.includes('grantplan migrate') ? [] : [KEEP_BY_HAND];
 }
 
 function summaryOf({ fixes, changes, left, after }: FixRun, isWritten: boolean): string {

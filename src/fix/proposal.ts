@@ -59,3 +59,9 @@ export function orRefusal(proposals: readonly (Proposal | undefined)[], reason: 
 export function editKey({ span, text }: TextEdit): string {
   return `${span.file.path}:${span.start}:${span.end}:${text}`;
 }
+
+/** Each edit once, from the start of the text. */
+export function inOrder(edits: readonly TextEdit[]): TextEdit[] {
+  const distinct = new Map(edits.map((edit) => [editKey(edit), edit]));
+  return [...distinct.values()].sort((a, b) => a.span.start - b.span.start || a.span.end - b.span.end);
+}

@@ -3,12 +3,13 @@ import { Locations } from '../analysis/locations.js';
 import type { SuggestedFix, TriedFixes } from '../report/format-options.js';
 import type { Finding, LineReader, Report } from '../report/report.js';
 import { shownFindings } from '../report/text.js';
-import { applyEdits, type TextEdit } from '../source/edit.js';
+import type { TextEdit } from '../source/edit.js';
 import { Draft } from './draft.js';
 import type { Project } from './project.js';
-import { editKey } from './proposal.js';
+import { inOrder } from './proposal.js';
 import { proposers } from './proposers.js';
 import { survey } from './survey.js';
+import { withLineEndsOfFile } from './syntax/text.js';
 import { verifiedFixes } from './verify.js';
 
 /** Each fix is verified by evaluating every entry again, so findings times entries is bounded. */
@@ -36,9 +37,7 @@ export function suggestedFixes(project: Project, report: Report): TriedFixes {
     const doubt = fix.isUnconfirmed ? ['No report has confirmed this cure.'] : [];
     suggestions.set(finding, {
       description: [`${fix.title}.`, ...doubt, ...(fix.cautions ?? [])].join(' '),
-      edits: [...new Map(fix.edits.map((edit) => [editKey(edit), edit])).values()]
-        .sort((a, b) => a.span.start - b.span.start || a.span.end - b.span.end)
-        .map((edit) => ({ location: locations.of(edit.span), text: withLineEndsOfFile(edit) })),
+      edits: inOrder(fix.edits).map((edit) => ({ location: locations.of(edit.span), text: withLineEndsOfFile(edit) })),
     });
   }
   return suggestions;
@@ -49,10 +48,4 @@ function mayShowSecret({ span }: TextEdit, locations: Locations, readLine: LineR
   const location = locations.of(span);
   const lines = span.file.text.split(/\r\n?|\n/).slice(location.line - 1, location.endLine);
   return lines.some((text, index) => (readLine({ ...location, line: location.line + index }) ?? text) !== text);
-}
-
-function withLineEndsOfFile(edit: TextEdit): string {
-  const { file, start, end } = edit.span;
-  const edited = applyEdits(file.text, [edit]);
-  return edited.slice(start, edited.length - (file.text.length - end));
 }

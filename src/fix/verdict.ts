@@ -1,5 +1,5 @@
 import type { Finding } from '../report/report.js';
-import { type Effects, KEEPS_NAMES } from './effects.js';
+import { type Effects, NAME_CHANGED } from './effects.js';
 import type { FixOptions, Proposal } from './proposal.js';
 import { placeKey } from './survey.js';
 
@@ -19,7 +19,7 @@ export function objectionTo(
   const isRename = renamesDeployed(finding, effects);
   const isTolerated = ({ rule, severity }: Finding): boolean =>
     severity === 'note' ||
-    (isRename && rule === KEEPS_NAMES) ||
+    (isRename && rule === NAME_CHANGED) ||
     // Whoever allows renames wants the better name, and would otherwise get the two in turns.
     (severity === 'warning' && !allowRename && proposal.tolerates?.includes(rule) === true);
   const worse = added.find((one) => !isTolerated(one));
@@ -35,7 +35,7 @@ export function renameObjection(what: string): string {
 }
 
 function renamesDeployed(finding: Finding, { renamed, keepsDeployedNames }: Effects): boolean {
-  return renamed.length > 0 && finding.rule !== KEEPS_NAMES && !keepsDeployedNames;
+  return renamed.length > 0 && finding.rule !== NAME_CHANGED && !keepsDeployedNames;
 }
 
 export function isCured(finding: Finding, { gone }: Effects): boolean {
@@ -56,7 +56,7 @@ export function announcementsOf(finding: Finding, effects: Effects): string[] {
     ...lost.filter((what) => !gained.includes(what)).map((what) => `It no longer asks for ${what}.`),
     ...(renamesDeployed(finding, effects) ? [rename] : []),
     ...added
-      .filter(({ rule }) => rule !== KEEPS_NAMES)
+      .filter(({ rule }) => rule !== NAME_CHANGED)
       .map(({ severity, rule, message }) => `It brings the ${severity} ${rule}: ${message}.`),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Finding } from '../report/report.js';
 import { InputError } from '../source/problem.js';
 import { Draft } from './draft.js';
-import { type Effects, effectsOf, findingsOf, KEEPS_NAMES } from './effects.js';
+import { type Effects, effectsOf, findingsOf, NAME_CHANGED } from './effects.js';
 import type { Project } from './project.js';
 import { editKey, joined, type Proposal } from './proposal.js';
 import { placeKey, type Survey, survey } from './survey.js';
@@ -158,7 +158,7 @@ class Verifier implements Verified {
 
 /** A proposal with the cure for what it uncovers, as the right principal uncovers a missing principalType. */
 function followedUp(proposal: Proposal, { result, effects }: Trial): Proposal | undefined {
-  const [first] = effects.added.filter(({ severity, rule }) => severity !== 'note' && rule !== KEEPS_NAMES);
+  const [first] = effects.added.filter(({ severity, rule }) => severity !== 'note' && rule !== NAME_CHANGED);
   const keys = new Set(effects.added.filter(({ rule }) => rule === first?.rule).map(placeKey));
   const cures = result.report.findings
     .filter(({ rule, location }) => keys.has(placeKey({ rule, location: result.draft.original(location) })))

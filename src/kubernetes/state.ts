@@ -1,3 +1,4 @@
+import { unreadIn } from '../manifests/entry.js';
 import { isRbac } from '../manifests/kinds.js';
 import type { Manifest } from '../manifests/manifest.js';
 import { ManifestFile } from '../manifests/manifest-file.js';
@@ -52,9 +53,10 @@ export function readClusterState(sources: readonly SourceFile[]): ClusterState {
 function readOne(source: SourceFile): { manifests: readonly Manifest[]; namespaces?: readonly string[] } {
   const file = new ManifestFile(source.path, source.text);
   const namespaces = isPulledState(file.text) ? readHeader(file) : undefined;
-  const { manifests, problems, unresolved } = readManifests(file, 'named');
-  const [fault] = [...problems, ...unresolved.map(({ reason, span }) => ({ message: reason, span }))];
-  if (fault) throw new InputError(fault.message, fault.span);
+  const contents = readManifests(file, 'named');
+  const { manifests } = contents;
+  const [fault] = unreadIn(contents);
+  if (fault) throw new InputError(fault.reason, fault.span);
   // A `kubectl get` that fails can leave an empty file, which must not pass for an empty cluster.
   if (!manifests.some(isRbac) && !LIST_OR_RBAC.test(file.text)) {
     const cure = 'write one with "grantplan state pull kubernetes" or "kubectl get -o yaml"';

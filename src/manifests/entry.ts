@@ -56,3 +56,8 @@ export function joinContents(parts: readonly Partial<Contents>[]): Contents {
     unresolved: parts.flatMap((part) => part.unresolved ?? []),
   };
 }
+
+/** All that was not read, whether by a fault or not. */
+export function unreadIn({ problems, unresolved }: Contents): Unresolved[] {
+  return [...problems.map(({ span, message }) => ({ span, reason: message })), ...unresolved];
+}

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { remember } from '../source/collections.js';
 import { decodeText } from '../source/decode.js';
 import type { FileSystem } from '../source/file-system.js';
 import { InputError, type Problem } from '../source/problem.js';
@@ -14,9 +15,7 @@ export class ManifestFiles {
   constructor(readonly system: FileSystem) {}
 
   source(path: string): ManifestFile | Problem {
-    const source = this.sources.get(path) ?? this.load(path);
-    this.sources.set(path, source);
-    return source;
+    return remember(this.sources, path, () => this.load(path));
   }
 
   /** Empty if the file cannot be read. */
@@ -26,9 +25,7 @@ export class ManifestFiles {
   }
 
   contents(path: string): FileContents {
-    const contents = this.found.get(path) ?? this.read(path, 'found');
-    this.found.set(path, contents);
-    return contents;
+    return remember(this.found, path, () => this.read(path, 'found'));
   }
 
   read(path: string, origin: Origin): FileContents {
@@ -40,9 +37,7 @@ export class ManifestFiles {
 
   /** The same for one file under two names. */
   identity(path: string): string {
-    const identity = this.identities.get(path) ?? this.system.realPath?.(path) ?? path;
-    this.identities.set(path, identity);
-    return identity;
+    return remember(this.identities, path, () => this.system.realPath?.(path) ?? path);
   }
 
   repositoryOf(folder: string): string | undefined {

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { FileSystem } from '../source/file-system.js';
 import { SourceFile } from '../source/source-file.js';
 import { findBundles } from './bundles.js';
-import { DeployedFolders, isFluxObject, unrenderedReleases } from './deployers.js';
+import { DeployedFolders, isFluxObject, unrenderedReleases } from './delivery.js';
 import { type Contents, joinContents, type ManifestEntry } from './entry.js';
 import { belongsToChart, chartMayContribute, isChartFile, readChart } from './helm/chart.js';
 import { releaseNamespace, renderChart } from './helm/render.js';
@@ -50,7 +50,8 @@ export class ManifestWorkspace {
     const chartFolders = new Set(paths.filter(isChartFile).map(dirname));
     const outside = paths.filter((path) => isManifestPath(path) && !isInChart(chartFolders, path));
     const charts = paths.filter((path) => isChartFile(path) && !isInChart(chartFolders, dirname(path)));
-    const chains = this.topChains(outside.filter(isKustomizationFile));
+    const kustomizations = outside.filter(isKustomizationFile);
+    const chains = this.topChains(kustomizations);
     const used = new Set(chains.flatMap(({ references }) => references.map(({ path }) => path)));
     const usedFiles = new Set(Array.from(used, (path) => files.identity(path)));
     const loose = new Map<string, Contents>();
@@ -76,11 +77,9 @@ export class ManifestWorkspace {
     ].map((entry) => finish(entry, deployed));
     // What the other kustomizations have Flux install is listed once, with the loose files.
     const idle = joinContents(chains.filter((chain) => !built.has(chain)).map((chain) => sourcesOf(chain, files)));
-    const kustomized = new Set(outside.filter(isKustomizationFile).map(dirname));
+    const kustomized = new Set(kustomizations.map(dirname));
     const leftOut = new Set([...loose.keys()].filter((path) => kustomized.has(dirname(path))));
-    const switchedOff = new Set(
-      outside.filter(isKustomizationFile).flatMap((path) => this.kustomizations.commentedOut(path)),
-    );
+    const switchedOff = new Set(kustomizations.flatMap((path) => this.kustomizations.commentedOut(path)));
     const rest = finish({ ...together, leftOut, switchedOff }, deployed, idle);
     const isWorthListing = rest.manifests.some(isRbacOrDefinition) || !isEmpty({ ...rest, manifests: [] });
     if (isWorthListing || (hasObjects && entries.length === 0)) entries.push(rest);

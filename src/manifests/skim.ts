@@ -17,6 +17,7 @@ const OBJECT_START =
 
 export function skim(text: string): Skimmed {
   const kinds: string[] = [];
+  // Not `matchAll`, which would copy the pattern for each document.
   for (let found = TOP_KIND.exec(text); found; found = TOP_KIND.exec(text)) kinds.push(found[1] as string);
   if (kinds.length === 0) {
     const isObject =

@@ -15,7 +15,7 @@ import type { ResourceInstance } from '../../evaluate/deployment/resource-instan
 import { isType, parseId, subscriptionScope } from '../../evaluate/resource-id.js';
 import { access } from '../../evaluate/terms/access.js';
 import { runtimeResource } from '../../evaluate/terms/runtime.js';
-import { type Gap, session } from '../../evaluate/terms/session.js';
+import type { Gap } from '../../evaluate/terms/session.js';
 import { assuming, variantsOf } from '../../evaluate/terms/solver.js';
 import { foldCase } from '../../evaluate/terms/text.js';
 import { quietly } from '../../evaluate/terms/trace.js';
@@ -37,6 +37,7 @@ import { evaluating, expand, isReadable, type Readable } from '../evaluating.js'
 import type { Job } from '../job.js';
 import { DeclaredField } from './declared-field.js';
 import { Namer, type Privacy } from './namer.js';
+import { withoutGaps } from './without-gaps.js';
 
 const READERS: readonly (readonly [string, readers.Reader])[] = [
   [ROLE_DEFINITIONS, readers.readRoleDefinition],
@@ -102,15 +103,6 @@ export function modelOfWorld(namer: Namer): AccessModel {
     ...READERS.flatMap(([type, read]) => inventory.ofType(type).map((one) => readDeclared(one, read, namer))),
     { gaps: expansion.resources.flatMap(hiddenGrant) },
   ]);
-}
-
-/** Leaves what the work does not understand out of the session's list. */
-export function withoutGaps<T>(work: () => T): T {
-  const { gaps } = session();
-  const { length } = gaps;
-  const result = work();
-  gaps.length = length;
-  return result;
 }
 
 function namesIn(namer: Namer): Partial<AccessModel> {

@@ -7,9 +7,10 @@ import { modelOfState } from '../../queries/resources/live.js';
 import type { Revisions } from '../../queries/widening/widening.js';
 import type { AzureState } from '../../state/index.js';
 import type { Worlds } from './cluster-model.js';
-import { modelOfWorld, withoutGaps } from './entry-model.js';
+import { modelOfWorld } from './entry-model.js';
 import { mentionedClusters } from './index.js';
 import { Namer, type Privacy } from './namer.js';
+import { withoutGaps } from './without-gaps.js';
 
 /** An Azure entry before and after. Call it in the session that evaluated both, so that they share their unknowns. */
 export function revisionsOfEntry(world: World, state: AzureState | undefined, privacy: Privacy): Revisions {

@@ -1,7 +1,7 @@
 import type { ResourceDeclaration, Syntax } from '../../bicep/syntax/tree.js';
 import { applyEdits, type TextEdit } from '../../source/edit.js';
 import { orRefusal, type Proposal, type Proposer } from '../proposal.js';
-import { declarationStart, descendantsOf, resourceAt, rootsOf } from '../syntax/bicep-tree.js';
+import { declarationStart, descendantsOf, resourceAt, rootsOf, scopeOf } from '../syntax/bicep-tree.js';
 import { operandAt } from '../syntax/expressions.js';
 import { listAt, propertyOf, removeItem } from '../syntax/lists.js';
 import { insertion, lineEnd, textOf } from '../syntax/text.js';
@@ -14,15 +14,15 @@ const MISPLACED = 'Whatever has been deployed to the wrong scope stays there unt
 export const keepScope: Proposer = ([diagnosis], world) => {
   const instance = diagnosis?.instance;
   const declaration = instance && resourceAt(instance.declaration.span);
-  const member = declaration?.body.members.find((one) => one.kind === 'property' && textOf(one.key.span) === 'scope');
-  if (!declaration || member?.kind !== 'property') return [];
+  const written = declaration && scopeOf(declaration);
+  if (!declaration || !written) return [];
   const isGrant = world.grants.some((grant) => grant.instance === instance);
   const cautions = declaration.existing ? [] : [isGrant && !world.comparison ? WIDE_GRANT : MISPLACED];
-  const choice = reachable(choiceOf(member.value), declaration);
+  const choice = reachable(choiceOf(written), declaration);
   const ways = [
-    inOneScope(member.value, choice),
-    overNames(declaration, member.value),
-    inDeclarations(declaration, member.value, choice),
+    inOneScope(written, choice),
+    overNames(declaration, written),
+    inDeclarations(declaration, written, choice),
   ];
   return orRefusal(
     ways.map((way) => way && { ...way, cautions, changesAccess: true }),
@@ -33,8 +33,13 @@ export const keepScope: Proposer = ([diagnosis], world) => {
 /** Without the side that the declaration's own condition rules out. */
 function reachable(choice: Choice, { condition }: ResourceDeclaration): Choice {
   if (choice.kind !== 'fork' || !condition) return choice;
-  const bare = (code: string): string => code.replace(/^\((.*)\)$/s, '$1');
+
   return bare(textOf(condition.span)) === bare(choice.condition) ? choice.whenTrue : choice;
+}
+
+/** Without the parentheses around it. */
+function bare(code: string): string {
+  return code.replace(/^\((.*)\)$/s, '$1');
 }
 
 function inOneScope(written: Syntax, choice: Choice): Proposal | undefined {
@@ -88,7 +93,7 @@ function inDeclarations(declaration: ResourceDeclaration, written: Syntax, choic
 }
 
 function withConditions({ condition, body }: ResourceDeclaration, conditions: readonly string[]): TextEdit {
-  const only = conditions.length === 1 ? conditions[0]?.replace(/^\((.*)\)$/s, '$1') : conditions.join(' && ');
+  const only = conditions.length === 1 ? bare(conditions[0] as string) : conditions.join(' && ');
   if (!condition) return insertion(body.span.file, body.span.start, `if (${only}) `);
   const { span } = condition.kind === 'parentheses' ? condition.operand : condition;
   return { span, text: [operandAt(span), ...conditions].join(' && ') };

@@ -3,11 +3,10 @@ import type { ResourceInstance } from '../../evaluate/deployment/resource-instan
 import type { TextEdit } from '../../source/edit.js';
 import type { SourceFile } from '../../source/source-file.js';
 import type { Template } from '../../template/template.js';
-import { declarationsOf } from '../syntax/bicep-tree.js';
+import { endOfParameters } from '../syntax/bicep-tree.js';
 import { asValue, quote } from '../syntax/expressions.js';
-import { jsonOf } from '../syntax/json-tree.js';
-import { addProperty, bodyOf, type List, listAt, propertyOf } from '../syntax/lists.js';
-import { indentUnit, insertion, isBicep, lineEnd } from '../syntax/text.js';
+import { addArgument, declareInJson } from '../syntax/parameters.js';
+import { insertion, isBicep } from '../syntax/text.js';
 
 export interface NewParameter {
   readonly name: string;
@@ -46,29 +45,6 @@ export function handDown(
   return { edits, code: passed };
 }
 
-/** Undefined if the call's arguments are not written out, or have this one. */
-export function addArgument({ declaration }: ResourceInstance, name: string, code: string): TextEdit[] | undefined {
-  const { file } = declaration.span;
-  if (file.isExternal) return undefined;
-  const body = bodyOf(declaration);
-  const value = asValue(file, code);
-  return isBicep(file)
-    ? addToSection(body, 'params', name, value)
-    : addToSection(listAt(propertyOf(body, 'properties')?.value), 'parameters', name, `{ "value": ${value} }`);
-}
-
-function addToSection(parent: List | undefined, key: string, name: string, value: string): TextEdit[] | undefined {
-  if (!parent) return undefined;
-  const written = propertyOf(parent, key);
-  if (!written) {
-    const { file } = parent.span;
-    const member = `${isBicep(file) ? name : JSON.stringify(name)}: ${value}`;
-    return addProperty(parent, key, `{\n${indentUnit(file)}${member}\n}`);
-  }
-  const section = listAt(written.value);
-  return section && !propertyOf(section, name) ? addProperty(section, name, value) : undefined;
-}
-
 function declare(call: ResourceInstance, { file }: Template, parameter: NewParameter): TextEdit[] | undefined {
   const { name, description, fallback, isUnused } = parameter;
   const directive = isUnused ? '#disable-next-line no-unused-params\n' : '';
@@ -76,24 +52,12 @@ function declare(call: ResourceInstance, { file }: Template, parameter: NewParam
     return [
       declareInBicep(file, `@description(${quote(file, description)})\n${directive}param ${name} string = ${fallback}`),
     ];
-  const root = jsonOf(file);
-  const isInline = call.declaration.module?.source.kind === 'inline';
-  const span = isInline
-    ? propertyOf(bodyOf(call.declaration), 'properties', 'template')?.value
-    : root && file.span(root.start, root.end);
-  return addToSection(
-    listAt(span),
-    'parameters',
-    name,
-    `{ "type": "string", "defaultValue": ${asValue(file, fallback)} }`,
-  );
+  return declareInJson(file, call, name, `{ "type": "string", "defaultValue": ${asValue(file, fallback)} }`);
 }
 
 /** After the last parameter, or else at the end. */
 function declareInBicep(file: SourceFile, text: string): TextEdit {
-  const last = declarationsOf(file).findLast((declaration) => declaration.kind === 'parameter');
-  const end = last ? lineEnd(file, (last.default ?? last.type).span.end) : file.text.trimEnd().length;
-  return insertion(file, end, `\n\n${text}`);
+  return insertion(file, endOfParameters(file) ?? file.text.trimEnd().length, `\n\n${text}`);
 }
 
 function freeName(wanted: string, templates: readonly Template[]): string {

@@ -18,14 +18,20 @@ export interface Place {
 
 /** From where a value is used back to where it is written. */
 export function placesOf(first: Slot | undefined): Place[] {
-  const places: Place[] = [];
-  first?.get();
-  for (let slot = first; slot; slot = slot.source) {
+  return slotsBehind(first).flatMap((slot) => {
     const span = slot.span && !slot.span.file.isExternal ? unwrapped(slot.span) : undefined;
     const holder = span && holderOf(span);
-    if (span && holder) places.push({ span, holder, slot });
-  }
-  return places;
+    return span && holder ? [{ span, holder, slot }] : [];
+  });
+}
+
+/** A slot, and those that handed its value on. */
+export function slotsBehind(first: Slot | undefined): Slot[] {
+  // A slot learns its source when it is evaluated.
+  first?.get();
+  const slots: Slot[] = [];
+  for (let slot = first; slot; slot = slot.source) slots.push(slot);
+  return slots;
 }
 
 /** An argument of a nested deployment in JSON is an object with a `value`. */

@@ -6,9 +6,10 @@ import { orRefusal, type Proposal, type Proposer } from '../proposal.js';
 import { resourceAt } from '../syntax/bicep-tree.js';
 import { asValue, replaceExpression } from '../syntax/expressions.js';
 import { addProperty, type List, propertyOf } from '../syntax/lists.js';
+import { addArgument } from '../syntax/parameters.js';
 import { isBicep, textOf } from '../syntax/text.js';
-import { addArgument, callsBetween, handDown, unlessEmpty } from './hand-down.js';
-import { grantOf, placesOf, propertiesOf } from './places.js';
+import { callsBetween, handDown, unlessEmpty } from './hand-down.js';
+import { grantOf, placesOf, propertiesOf, slotsBehind } from './places.js';
 
 const TYPE = "'ServicePrincipal'";
 const FIRST_TYPED_VERSION = '2018-09-01';
@@ -31,10 +32,7 @@ export const setPrincipalType: Proposer = (diagnoses, world) => {
 
 /** The module calls that the principal is handed through on its way to the assignment. */
 function callsPassingPrincipal(grant: Grant): ResourceInstance[] {
-  const owners = new Set<object | undefined>();
-  const first = propertySlot(grant, 'principalId');
-  first?.get();
-  for (let slot = first; slot; slot = slot.source) owners.add(slot.owner);
+  const owners = new Set(slotsBehind(propertySlot(grant, 'principalId')).map(({ owner }) => owner));
   const { callers, deployment } = grant.instance;
   const top = callers.find((call) => owners.has(call.deployment));
   return top ? callsBetween(top.deployment, deployment) : [];

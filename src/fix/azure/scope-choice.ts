@@ -1,5 +1,5 @@
 import type { Syntax } from '../../bicep/syntax/tree.js';
-import { declarationsOf, resourcesOf } from '../syntax/bicep-tree.js';
+import { declarationsOf, resourcesOf, scopeOf } from '../syntax/bicep-tree.js';
 import { operandAt } from '../syntax/expressions.js';
 import { textOf } from '../syntax/text.js';
 
@@ -114,7 +114,7 @@ function formOf(scope: Syntax): Form | undefined {
   const symbol = scope.kind === 'access' && scope.isIndex ? scope.base : scope;
   const resource = resourcesOf(scope.span.file).find(({ name }) => name.text === textOf(symbol.span));
   const isGroup = /^Microsoft\.Resources\/resourceGroups@/i.test(resource?.target.text ?? '');
-  const isElsewhere = resource?.body.members.some((one) => one.kind === 'property' && textOf(one.key.span) === 'scope');
+  const isElsewhere = resource && scopeOf(resource) !== undefined;
   if (isGroup && !isElsewhere) return { open: 'resourceGroup(', args: [`${textOf(scope.span)}.name`] };
   return resource && scope.kind === 'access'
     ? { open: `${textOf(symbol.span)}[`, args: [operandAt(scope.key.span)] }

@@ -1,8 +1,10 @@
 import type { Change } from '../../access/changes/change.js';
 import { dependsOn } from '../../access/name-inputs.js';
 import type { World } from '../../access/world.js';
-import { memoised, session } from '../../evaluate/terms/session.js';
+import { withoutGaps } from '../../analysis/model/without-gaps.js';
+import { memoised } from '../../evaluate/terms/session.js';
 import { quietly } from '../../evaluate/terms/trace.js';
+import { remember } from '../../source/collections.js';
 import { spanKey } from '../../source/source-file.js';
 import { type FixOptions, type Proposal, type Proposer, refusal } from '../proposal.js';
 import { type Bearer, Bearers } from './bearers.js';
@@ -28,14 +30,8 @@ const viewsOf = memoised((world: World) => ({
 export const keepName: Proposer = (diagnoses, world, options) => {
   const changes = diagnoses.flatMap(({ change }) => change ?? []);
   if (changes.length === 0) return [];
-  const { gaps } = session();
-  const known = gaps.length;
-  try {
-    return quietly(() => propose(changes, world, options));
-  } finally {
-    // What was evaluated only to find a spelling is no gap in the analysis.
-    gaps.length = known;
-  }
+  // What is evaluated only to find a spelling is no gap in the analysis.
+  return withoutGaps(() => quietly(() => propose(changes, world, options)));
 };
 
 function propose(changes: readonly Change[], world: World, options: FixOptions): Proposal[] {
@@ -44,10 +40,9 @@ function propose(changes: readonly Change[], world: World, options: FixOptions):
   const keepingsFor = ({ now, before }: Change): Keeping[] => {
     if (dependsOn('volatile', before.name)) return [];
     const found = [general, configured].flatMap((bearers) =>
-      bearers.around(now.grant).flatMap((group) => {
-        if (!solved.has(group)) solved.set(group, keepingsAt(group, bearers.view, options));
-        return solved.get(group) ?? [];
-      }),
+      bearers
+        .around(now.grant)
+        .flatMap((group) => remember(solved, group, () => keepingsAt(group, bearers.view, options))),
     );
     return found.sort((a, b) => a.rank - b.rank);
   };

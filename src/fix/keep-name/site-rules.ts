@@ -55,6 +55,7 @@ export class SiteRules {
 
   private once(key: Expression | Resource, mayRead: boolean, decide: () => boolean): boolean {
     const verdicts = this.verdicts[Number(mayRead)] as Map<Expression | Resource, boolean>;
+    // While it is being decided, it counts as allowed, so that a cycle ends.
     if (!verdicts.has(key)) verdicts.set(key, true).set(key, decide());
     return verdicts.get(key) === true;
   }

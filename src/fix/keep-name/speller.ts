@@ -6,6 +6,7 @@ import { assuming } from '../../evaluate/terms/solver.js';
 import { canonical } from '../../evaluate/terms/term.js';
 import { type Piece, piecesOf } from '../../evaluate/terms/text.js';
 import { type Guard, isScalar, isTerm, Term, type Value } from '../../evaluate/terms/value.js';
+import { remember } from '../../source/collections.js';
 import type { Expression } from '../../template/expression.js';
 import { call, interpolation, item, literal } from './code.js';
 
@@ -34,8 +35,7 @@ export class Speller {
   ) {}
 
   valueAt(expression: Expression, at: number): Value {
-    const values = this.known.get(expression) ?? [];
-    this.known.set(expression, values);
+    const values = remember(this.known, expression, () => []);
     values[at] ??= this.normal(evaluate(expression, (this.examples[at] as Example).environment), at);
     return values[at] ?? null;
   }

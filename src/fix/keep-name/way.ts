@@ -2,16 +2,12 @@ import { ExpressionSlot } from '../../evaluate/interpreter.js';
 import type { Slot } from '../../evaluate/terms/slot.js';
 import type { Expression } from '../../template/expression.js';
 import { formatOf } from '../../workspace/documents.js';
+import { slotsBehind } from '../azure/places.js';
 import { expanded, isCallOf } from './code.js';
 
 /** The expressions that a value was handed on through, back to where it was written. */
 export function writtenOnTheWay(start: Slot): ExpressionSlot[] {
-  start.get();
-  const found: ExpressionSlot[] = [];
-  for (let slot: Slot | undefined = start; slot; slot = slot.source) {
-    if (slot instanceof ExpressionSlot) found.push(slot);
-  }
-  return found;
+  return slotsBehind(start).filter((slot) => slot instanceof ExpressionSlot);
 }
 
 /** The formula behind an override such as `item.?name ?? …` or `empty(name) ? … : name`. */

@@ -2,9 +2,10 @@ import { ProblemList } from '../../bicep/problem-list.js';
 import { type BicepNode, childrenOf } from '../../bicep/syntax/children.js';
 import { parseFile } from '../../bicep/syntax/parse-file.js';
 import type { Declaration, ResourceDeclaration, Syntax } from '../../bicep/syntax/tree.js';
+import { remember } from '../../source/collections.js';
 import type { SourceFile, Span } from '../../source/source-file.js';
 import { formatOf } from '../../workspace/documents.js';
-import { contains, indentAt, isSameSpan, lineStart } from './text.js';
+import { contains, indentAt, isSameSpan, lineEnd, lineStart, textOf } from './text.js';
 
 export type { BicepNode };
 
@@ -12,9 +13,7 @@ const trees = new WeakMap<SourceFile, readonly Declaration[]>();
 
 export function declarationsOf(file: SourceFile): readonly Declaration[] {
   const dialect = formatOf(file) === 'bicepparam' ? 'parameters' : 'template';
-  const declarations = trees.get(file) ?? parseFile(file, dialect, new ProblemList());
-  trees.set(file, declarations);
-  return declarations;
+  return remember(trees, file, () => parseFile(file, dialect, new ProblemList()));
 }
 
 /** Resources and modules, each followed by those nested in it. */
@@ -31,6 +30,18 @@ export function resourcesOf(file: SourceFile): ResourceDeclaration[] {
 /** The declaration whose symbol stands at this span, which is what `Resource.span` holds. */
 export function resourceAt(symbol: Span): ResourceDeclaration | undefined {
   return resourcesOf(symbol.file).find(({ name }) => isSameSpan(name.span, symbol));
+}
+
+/** The value of a declaration's `scope`. */
+export function scopeOf({ body }: ResourceDeclaration): Syntax | undefined {
+  const member = body.members.find((one) => one.kind === 'property' && textOf(one.key.span) === 'scope');
+  return member?.kind === 'property' ? member.value : undefined;
+}
+
+/** The end of the line on which the file's last parameter ends. */
+export function endOfParameters(file: SourceFile): number | undefined {
+  const last = declarationsOf(file).findLast((one) => one.kind === 'parameter');
+  return last && lineEnd(file, (last.default ?? last.type).span.end);
 }
 
 /** The nodes that hold a span, outermost first. */

@@ -1,3 +1,4 @@
+import { remember } from '../../source/collections.js';
 import { type JsonNode, parseJson } from '../../source/json.js';
 import { InputError } from '../../source/problem.js';
 import type { SourceFile, Span } from '../../source/source-file.js';
@@ -6,8 +7,7 @@ const trees = new WeakMap<SourceFile, JsonNode | undefined>();
 
 /** Undefined if the file is not JSON, as one with a pipeline's unquoted tokens is not. */
 export function jsonOf(file: SourceFile): JsonNode | undefined {
-  if (!trees.has(file)) trees.set(file, parsed(file));
-  return trees.get(file);
+  return remember(trees, file, () => parsed(file));
 }
 
 /** The values that hold a span, outermost first. */

@@ -1,4 +1,5 @@
 import type { TextEdit } from '../../source/edit.js';
+import { applyEdits } from '../../source/edit.js';
 import type { SourceFile, Span } from '../../source/source-file.js';
 import { formatOf } from '../../workspace/documents.js';
 
@@ -21,6 +22,13 @@ export function isSameSpan(a: Span, b: Span): boolean {
 
 export function insertion(file: SourceFile, offset: number, text: string): TextEdit {
   return { span: file.span(offset, offset), text };
+}
+
+/** An edit's text as it comes to stand in the file. */
+export function withLineEndsOfFile(edit: TextEdit): string {
+  const { file, start, end } = edit.span;
+  const edited = applyEdits(file.text, [edit]);
+  return edited.slice(start, edited.length - (file.text.length - end));
 }
 
 export function lineStart(file: SourceFile, offset: number): number {

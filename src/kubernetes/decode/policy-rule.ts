@@ -9,7 +9,6 @@ export function readPolicyRule(field: Field, isNamespaced: boolean): PolicyRule 
   const require = (key: (typeof ruleKeys)[number], cause: string): void => {
     if (lists[key].length === 0) fields[key].reject('required', cause);
   };
-  // Spelt out and not looped over, since this runs for every rule of a large estate.
   const fields = {
     verbs: field.get('verbs'),
     apiGroups: field.get('apiGroups'),

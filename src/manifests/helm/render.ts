@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path';
-import { type Contents, joinContents, type Unresolved } from '../entry.js';
+import { remember } from '../../source/collections.js';
+import { type Contents, joinContents, type Unresolved, unreadIn } from '../entry.js';
 import { isRbac } from '../kinds.js';
 import type { Manifest } from '../manifest.js';
 import { ManifestFile } from '../manifest-file.js';
@@ -42,14 +43,14 @@ export function renderChart(chart: Chart, files: ManifestFiles, options: RenderO
   const trace = (manifest: Manifest): Manifest => {
     while ((comments[current + 1]?.index ?? Infinity) < manifest.root.span.start) current++;
     const name = comments[current]?.[1] ?? '';
-    if (!templates.has(name)) {
+    const template = remember(templates, name, () => {
       const file = files.source(join(dirname(chart.path), name));
-      templates.set(name, file instanceof ManifestFile ? new TemplateLines(file) : undefined);
-    }
-    const root = templates.get(name)?.trace(manifest) ?? approximate(manifest.root, chart.span);
+      return file instanceof ManifestFile ? new TemplateLines(file) : undefined;
+    });
+    const root = template?.trace(manifest) ?? approximate(manifest.root, chart.span);
     return { ...manifest, root, renderedBy: 'helm' };
   };
-  const unread = [...rendered.problems.map(({ message, span }) => ({ reason: message, span })), ...rendered.unresolved];
+  const unread = unreadIn(rendered);
   return {
     manifests: rendered.manifests.map(trace),
     problems: [],

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { isFluxObject } from '../deployers.js';
-import { type Contents, joinContents } from '../entry.js';
+import { isFluxObject } from '../delivery.js';
+import { type Contents, joinContents, unreadIn } from '../entry.js';
 import { isRbacOrDefinition } from '../kinds.js';
 import { ManifestFile } from '../manifest-file.js';
 import { isWithin, type ManifestFiles } from '../manifest-files.js';
@@ -113,10 +113,7 @@ export class KustomizeBuilder {
       return { ...NOTHING, unresolved: [{ span, reason: `${cause}; to render it, run: ${this.adviceFor(chain)}` }] };
     }
     const rendered = readManifests(new ManifestFile(path, output.stdout), 'rendered');
-    const unread = [
-      ...rendered.problems.map(({ message }) => message),
-      ...rendered.unresolved.map(({ reason }) => reason),
-    ];
+    const unread = unreadIn(rendered).map(({ reason }) => reason);
     return {
       manifests: traceBuild(this.kustomizations, chain.top, rendered.manifests),
       problems: [],

@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { remember } from '../../source/collections.js';
 import type { Problem } from '../../source/problem.js';
 import type { Span } from '../../source/source-file.js';
 import type { ManifestNode } from '../manifest.js';
@@ -75,9 +76,7 @@ export class Kustomizations {
   constructor(readonly files: ManifestFiles) {}
 
   at(path: string): Kustomization {
-    const kustomization = this.known.get(path) ?? this.read(path);
-    this.known.set(path, kustomization);
-    return kustomization;
+    return remember(this.known, path, () => this.read(path));
   }
 
   /** The absolute paths that a kustomization has as items of a list, but behind a `#`. */

@@ -1,3 +1,4 @@
+import { append } from '../../source/collections.js';
 import type { Span } from '../../source/source-file.js';
 import type { Manifest } from '../manifest.js';
 import { approximate, nameOf, namespaceOf, textAt } from '../nodes.js';
@@ -17,6 +18,8 @@ interface Origin {
 }
 
 const KEEPS_ITS_NAME = new Set(['CustomResourceDefinition', 'APIService', 'Namespace']);
+/** Objects that share more than this part of their values are taken to be one. */
+const RELATED_LIKENESS = 0.6;
 
 /** Gives the objects that a build printed the spans of their sources. */
 export function traceBuild(
@@ -26,13 +29,7 @@ export function traceBuild(
 ): Manifest[] {
   const origins = originsOf(kustomizations, top, [], new Set());
   const byName = new Map<string, Origin[]>();
-  for (const origin of origins) {
-    const key = `${origin.manifest.kind} ${origin.names[0]}`;
-    byName
-      .set(key, byName.get(key) ?? [])
-      .get(key)
-      ?.push(origin);
-  }
+  for (const origin of origins) append(byName, `${origin.manifest.kind} ${origin.names[0]}`, origin);
   const namesakesOf = (manifest: Manifest): Origin[] | undefined => byName.get(`${manifest.kind} ${nameOf(manifest)}`);
   const claimed = new Set([...new Set(rendered.map(namesakesOf))].flat());
   const unclaimed = origins.filter((origin) => !claimed.has(origin));
@@ -55,7 +52,7 @@ function trace(manifest: Manifest, origin: Origin | undefined, fallback: Span): 
 /** For an object that was renamed in a way we do not follow. One from a remote base has no source at all. */
 function isRelated(origin: Origin, manifest: Manifest): boolean {
   const original = nameOf(origin.manifest);
-  return nameOf(manifest).includes(original) || likeness(manifest.root, origin.manifest.root) > 0.6;
+  return nameOf(manifest).includes(original) || likeness(manifest.root, origin.manifest.root) > RELATED_LIKENESS;
 }
 
 function closest(manifest: Manifest, candidates: readonly Origin[]): Origin | undefined {

@@ -1,3 +1,4 @@
+import { remember } from '../../source/collections.js';
 import type { Span } from '../../source/source-file.js';
 import type { ListNode, ManifestNode, MapEntry, MapNode } from '../manifest.js';
 import { approximate, itemsOf, nodeAt } from '../nodes.js';
@@ -105,14 +106,11 @@ function layersOfChanged(
 function fingerprint(node: ManifestNode): string {
   if (node.kind === 'scalar' || node.kind === 'unknown')
     return JSON.stringify(node.kind === 'scalar' ? node.value : node.text);
-  const known = fingerprints.get(node);
-  if (known !== undefined) return known;
-  const text =
+  return remember(fingerprints, node, () =>
     node.kind === 'list'
       ? `[${node.items.map(fingerprint).join()}]`
       : `{${Array.from(node.entries, ([key, { value }]) => `${JSON.stringify(key)}:${fingerprint(value)}`)
           .sort()
-          .join()}}`;
-  fingerprints.set(node, text);
-  return text;
+          .join()}}`,
+  );
 }

@@ -1,4 +1,4 @@
-import { isFluxObject } from '../deployers.js';
+import { isFluxObject } from '../delivery.js';
 import type { Manifest } from '../manifest.js';
 import type { ManifestFiles } from '../manifest-files.js';
 import { itemsOf, nameOf, namespaceOf, nodeAt, textAt } from '../nodes.js';

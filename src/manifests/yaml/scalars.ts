@@ -32,6 +32,7 @@ export function isPlaceholder(text: string): boolean {
   return hasToken(text) || (text.includes('$') && SHELL_VARIABLE.test(text));
 }
 
+/** `0 -` and `+ 0` turn `-0` into `0`. */
 function toNumber(text: string): number | undefined {
   if (text.startsWith('._')) return undefined;
   const digits = text.replaceAll('_', '');

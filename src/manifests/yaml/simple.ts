@@ -8,6 +8,7 @@ const QUOTED = /"[ !#-[\]-~]*"|'[ -&(-~]*'/y;
 const COMMENT = /#.*/y;
 const MAX_COLUMN = 100;
 const [LINE_FEED, RETURN, SPACE, QUOTE, HASH, APOSTROPHE, DASH] = [0x0a, 0x0d, 0x20, 0x22, 0x23, 0x27, 0x2d];
+/** Made once, since an error that is made where it is thrown records a stack each time. */
 const NOT_SIMPLE = new Error('not simple');
 
 /**
