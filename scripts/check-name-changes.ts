@@ -1,12 +1,13 @@
 // Upgrades released modules with `plan --from`, and fails unless each pair of releases gives its recorded names.
 // Then `fix` has to bring the old name back, or else leave the files alone.
+
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { existingPath } from './lib/arguments.js';
 import { builtCliPath, runPlan } from './lib/built-cli.js';
 import { exportRevision, git, scratchFolder, writeFile } from './lib/clone.js';
-import { fail } from './lib/fail.js';
-import { argumentPath, projectPath } from './lib/project.js';
+import { projectPath } from './lib/project.js';
 
 /** The names were computed by Microsoft's template engine, from the inputs below. */
 interface Pair {
@@ -25,9 +26,8 @@ const principal = '22222222-2222-2222-2222-222222222222';
 
 const usage =
   'Usage: npm run check:name-changes -- <clone of Azure/ResourceModules> <clone of Azure/bicep-registry-modules>';
-const carml = argumentPath(process.argv[2] ?? fail(usage));
-const avm = argumentPath(process.argv[3] ?? fail(usage));
-for (const clone of [carml, avm]) if (!existsSync(clone)) fail(`${clone} does not exist.\n${usage}`);
+const carml = existingPath(process.argv[2], usage);
+const avm = existingPath(process.argv[3], usage);
 const root = scratchFolder();
 const cache = join(root, 'cache');
 
@@ -91,7 +91,9 @@ function whyNotKept(folder: string): string | undefined {
   const args = [builtCliPath(), 'fix', '--write', ...upgrade];
   const said = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' }).stderr.replace(/\s+/g, ' ');
   if (said.includes('fixed name-changed-on-upgrade')) return undefined;
-  return /name-changed-on-upgrade .*? why not: (.*?) by hand:/.exec(said)?.[1] ?? said;
+  return (
+    /name-changed-on-upgrade .*? why not: (.*?) (?:by hand:|not fixed:|No edit to make|Made \d)/.exec(said)?.[1] ?? said
+  );
 }
 
 const pairs: Pair[] = JSON.parse(readFileSync(projectPath('tests/fixtures/history/name-changes.json'), 'utf8'));

@@ -1,15 +1,16 @@
 // Runs a bare `grantplan check` at the root of each checkout in a folder, and lists every error and warning to be read.
+
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Location } from '../src/report/report.js';
+import { existingPath } from './lib/arguments.js';
 import { runPlan } from './lib/built-cli.js';
 import { fail } from './lib/fail.js';
 import { markdownTable } from './lib/markdown.js';
-import { argumentPath } from './lib/project.js';
 
 const usage = 'Usage: npm run check:repositories -- <folder of checkouts> <Bicep module cache>';
-const checkouts = argumentPath(process.argv[2] ?? fail(usage));
-const cache = argumentPath(process.argv[3] ?? fail(usage));
+const checkouts = existingPath(process.argv[2], usage);
+const cache = existingPath(process.argv[3], usage);
 
 const place = ({ file, line }: Location): string => `${file}:${line}`;
 const distinct = (places: readonly { location: Location }[]): number =>

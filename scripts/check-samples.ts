@@ -1,14 +1,15 @@
 // Plans the samples of Azure/bicep. It fails if one crashes, or if one that the compiler accepts is not understood.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { existingPath } from './lib/arguments.js';
 import { runPlan } from './lib/built-cli.js';
-import { fail } from './lib/fail.js';
-import { argumentPath, findPaths } from './lib/project.js';
+import { findPaths } from './lib/project.js';
 import { type Outcome, planByHalves, summariseSurvey } from './lib/survey.js';
 
 const usage = 'Usage: npm run check:samples -- <checkout of Azure/bicep>';
-const folder = join(argumentPath(process.argv[2] ?? fail(usage)), 'src/Bicep.Core.Samples/Files');
-if (!existsSync(folder)) fail(`${folder} does not exist.\n${usage}`);
+const checkout = existingPath(process.argv[2], usage);
+const folder = existingPath(join(checkout, 'src/Bicep.Core.Samples/Files'), usage);
 
 /** Beside each baseline are copies that the compiler has reformatted, or written its notes into. */
 const isAnnotated = (path: string): boolean =>

@@ -1,13 +1,14 @@
 // The long form of tests/soundness: many more seeds, with the counts. It can also write out one seed's templates.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { parseArgs } from 'node:util';
+
+import { join } from 'node:path';
 import { compareInWorlds } from '../tests/soundness/comparison-trial.js';
 import { exportTrial, overExport } from '../tests/soundness/export-trial.js';
 import { seeds } from '../tests/soundness/random.js';
 import { scenarioOf } from '../tests/soundness/scenario.js';
 import { Tally } from '../tests/soundness/tally.js';
 import { invocationOf, trial } from '../tests/soundness/trial.js';
+import { parsedArguments, wholeNumber } from './lib/arguments.js';
+import { writeFile } from './lib/clone.js';
 import { fail } from './lib/fail.js';
 import { argumentPath } from './lib/project.js';
 
@@ -28,24 +29,15 @@ function readArguments(): { run: Trial; first: number; count: number; folder: st
     count: { type: 'string', default: '2000' },
     write: { type: 'string' },
   } as const;
-  const whole = (text: string): number =>
-    /^[1-9]\d*$/.test(text) ? Number(text) : fail(`${text} is not a whole number above 0.\n${usage}`);
-  try {
-    const { values, positionals } = parseArgs({ options, allowPositionals: true });
-    const run = TRIALS.get(positionals[0]) ?? fail(usage);
-    if (values.write && run === compareInWorlds) fail(usage);
-    return { run, first: whole(values.seed), count: whole(values.count), folder: values.write };
-  } catch (error) {
-    return fail(`${(error as Error).message}\n${usage}`);
-  }
+  const { values, positionals } = parsedArguments(options, usage);
+  const run = TRIALS.get(positionals[0]) ?? fail(usage);
+  if (values.write && run === compareInWorlds) fail(usage);
+  return { run, first: wholeNumber(values.seed, usage), count: wholeNumber(values.count, usage), folder: values.write };
 }
 
 function writeScenario(seed: number, folder: string): void {
   const { files, options } = run === trial ? invocationOf(scenarioOf(seed)) : overExport(seed);
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
+  for (const [name, text] of Object.entries(files)) writeFile(join(folder, name), text);
   console.log(`In ${folder}, the trial runs: grantplan plan main.bicep ${options.replace(/\S*[[{]\S*/g, "'$&'")}`);
 }
 

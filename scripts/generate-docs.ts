@@ -1,9 +1,11 @@
 // Writes docs/rules from the rules' own files. With --check, fails if a page is stale instead.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rules } from '../src/rules/index.js';
 import { kubernetesRules } from '../src/rules/kubernetes/index.js';
 import { rulePage } from '../src/rules/page.js';
+import { pages as rulePages } from '../src/rules/pages.js';
 import type { RulePage } from '../src/rules/rule.js';
 import { statementRules } from '../src/rules/statements.js';
 import { unusedSuppression } from '../src/rules/unused-suppression.js';
@@ -30,12 +32,7 @@ const index = [
   ...table('Both', [...statementRules, unusedSuppression]),
 ].join('\n');
 
-const pages = new Map([
-  ['README.md', index],
-  ...[...rules, ...kubernetesRules, ...statementRules, unusedSuppression].map(
-    (rule) => [`${rule.id}.md`, rulePage(rule)] as const,
-  ),
-]);
+const pages = new Map([['README.md', index], ...rulePages.map((rule) => [`${rule.id}.md`, rulePage(rule)] as const)]);
 
 if (process.argv.includes('--check')) {
   const present = existsSync(folder) ? readdirSync(folder) : [];

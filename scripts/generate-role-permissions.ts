@@ -4,14 +4,18 @@
 // A row is the id, the name and each block of permissions, between tabs. A block is its four lists and its condition,
 // between semicolons. A list is sorted, and an entry starts with the number of segments that it shares with the one
 // before. A leading dot stands for `Microsoft.`.
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import table from '../src/queries/azure/role-permissions.generated.json' with { type: 'json' };
 import { SourceFile } from '../src/source/source-file.js';
 import type { RolePermissions } from '../src/state/azure-state.js';
 import { readAzureState } from '../src/state/index.js';
+import { existingPath } from './lib/arguments.js';
 import { fail } from './lib/fail.js';
+import { projectPath } from './lib/project.js';
 
-const [path = fail('usage: npm run generate:roles -- EXPORT [ROLE-NAME...]'), ...added] = process.argv.slice(2);
+const path = existingPath(process.argv[2], 'Usage: npm run generate:roles -- EXPORT [ROLE-NAME...]');
+const added = process.argv.slice(3);
 const { roleDefinitions } = readAzureState(new SourceFile(path, readFileSync(path, 'utf8')));
 
 function encodeList(actions: readonly string[]): string {
@@ -36,5 +40,5 @@ const roles = wanted.map(
 const rows = [...new Set(roles)]
   .sort((left, right) => left.roleName.localeCompare(right.roleName, 'en'))
   .map(({ roleId, roleName, permissions }) => [roleId, roleName, ...permissions.map(encodeBlock)].join('\t'));
-const target = new URL('../src/queries/azure/role-permissions.generated.json', import.meta.url);
+const target = projectPath('src/queries/azure/role-permissions.generated.json');
 writeFileSync(target, `${JSON.stringify({ rows }, undefined, 2)}\n`);

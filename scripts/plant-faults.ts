@@ -1,28 +1,26 @@
 // Plants faults in the working templates of some clones, and says what share of the real ones is found.
-import { existsSync, readdirSync } from 'node:fs';
+
+import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { parseArgs } from 'node:util';
+import { append } from '../src/source/collections.js';
 import { InputError } from '../src/source/problem.js';
+import { existingPath, parsedArguments, wholeNumber } from './lib/arguments.js';
 import { fail } from './lib/fail.js';
 import { markdownTable } from './lib/markdown.js';
 import { UNPREDICTABLE } from './lib/planting/judge.js';
 import { type Trial, trialsIn } from './lib/planting/trials.js';
-import { argumentPath } from './lib/project.js';
 
 const usage =
   'Usage: npm run plant-faults -- <folder of clones> [--module-cache DIR] [--most PLANTS-OF-A-KIND-IN-A-CLONE]';
 
 function readArguments(): { folder: string; cache: string | undefined; most: number } {
-  try {
-    const options = { 'module-cache': { type: 'string' }, most: { type: 'string', default: '25' } } as const;
-    const { values, positionals } = parseArgs({ options, allowPositionals: true });
-    const folder = argumentPath(positionals[0] ?? fail(usage));
-    if (!existsSync(folder)) fail(`${folder} does not exist.\n${usage}`);
-    if (!/^[1-9]\d*$/.test(values.most)) fail(`--most takes a whole number above 0.\n${usage}`);
-    return { folder, cache: values['module-cache'] && argumentPath(values['module-cache']), most: Number(values.most) };
-  } catch (error) {
-    return fail(`${(error as Error).message}\n${usage}`);
-  }
+  const options = { 'module-cache': { type: 'string' }, most: { type: 'string', default: '25' } } as const;
+  const { values, positionals } = parsedArguments(options, usage);
+  return {
+    folder: existingPath(positionals[0], usage),
+    cache: values['module-cache'] && existingPath(values['module-cache'], usage),
+    most: wholeNumber(values.most, usage),
+  };
 }
 
 function trialsOf(path: string): Trial[] {
@@ -51,10 +49,7 @@ const real = trials.filter(({ harm }) => harm !== undefined);
 if (real.length === 0) fail(`No real fault could be planted in the folders under ${folder}.\n${usage}`);
 
 const groups = new Map<string, Trial[]>();
-for (const trial of trials) {
-  const key = `${trial.kind}\n${trial.harm ?? 'none'}`;
-  groups.set(key, [...(groups.get(key) ?? []), trial]);
-}
+for (const trial of trials) append(groups, `${trial.kind}\n${trial.harm ?? 'none'}`, trial);
 const rows = [...groups]
   .sort(([a], [b]) => a.localeCompare(b))
   .map(([key, some]) => row(...(key.split('\n') as [string, string]), some));

@@ -1,18 +1,18 @@
 // Plans every test deployment of Azure Verified Modules, and fails if one crashes.
-import { existsSync } from 'node:fs';
+
 import { join } from 'node:path';
+import { existingPath } from './lib/arguments.js';
 import { runPlan } from './lib/built-cli.js';
 import { fail } from './lib/fail.js';
-import { argumentPath, findPaths } from './lib/project.js';
+import { findPaths } from './lib/project.js';
 import { type Outcome, planByHalves, summariseSurvey } from './lib/survey.js';
 
 const batchSize = 32;
 
 const usage = 'Usage: npm run survey -- <checkout of Azure/bicep-registry-modules> <Bicep module cache>';
-const checkout = argumentPath(process.argv[2] ?? fail(usage));
-const cache = argumentPath(process.argv[3] ?? fail(usage));
-const modules = join(checkout, 'avm');
-for (const folder of [modules, cache]) if (!existsSync(folder)) fail(`${folder} does not exist.\n${usage}`);
+const checkout = existingPath(process.argv[2], usage);
+const cache = existingPath(process.argv[3], usage);
+const modules = existingPath(join(checkout, 'avm'), usage);
 
 const paths = findPaths(modules, /(^|\/)main\.test\.bicep$/).map((path) => `avm/${path}`);
 if (paths.length === 0) fail(`There is no main.test.bicep under ${modules}.`);

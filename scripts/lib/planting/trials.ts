@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
 import type { Finding } from '../../../src/report/report.js';
+import { remember } from '../../../src/source/collections.js';
 import type { SourceFile } from '../../../src/source/source-file.js';
 import { instancesOf, JUDGES } from './judge.js';
 import { type Kind, type Plant, plantsIn } from './plants.js';
@@ -65,8 +66,7 @@ function reachedPlants(entries: readonly Subject[]): Map<Plant, Subject> {
         for (const { template } of expansion.deployments) {
           const { file, language } = template;
           if (language !== 'bicep' || file.isExternal) continue;
-          const plants = byFile.get(file) ?? plantsIn(file);
-          byFile.set(file, plants);
+          const plants = remember(byFile, file, () => plantsIn(file));
           for (const plant of plants.filter((one) => !reached.has(one))) {
             if (instancesOf(expansion, plant.declaration).length > 0) reached.set(plant, subject);
           }

@@ -1,19 +1,20 @@
 // Holds each test of Azure Verified Modules against `bicep snapshot`, and fails on a disagreement.
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import { existingPath } from './lib/arguments.js';
 import { runPlan } from './lib/built-cli.js';
 import { scratchFolder, writeFile } from './lib/clone.js';
 import { startCompiler } from './lib/compiler-server.js';
 import { fail } from './lib/fail.js';
 import { markdownTable } from './lib/markdown.js';
-import { argumentPath, findPaths } from './lib/project.js';
+import { findPaths } from './lib/project.js';
 import { type Agreement, compareWithSnapshot, type Snapshot } from './lib/snapshot-comparison.js';
 
 const usage = 'Usage: npm run check:snapshots -- <checkout of Azure/bicep-registry-modules> <module cache> [pattern]';
-const checkout = argumentPath(process.argv[2] ?? fail(usage));
-const cache = argumentPath(process.argv[3] ?? fail(usage));
+const checkout = existingPath(process.argv[2], usage);
+const cache = existingPath(process.argv[3], usage);
 const pattern = new RegExp(process.argv[4] ?? '');
-for (const folder of [checkout, cache]) if (!existsSync(folder)) fail(`${folder} does not exist.\n${usage}`);
 
 const target = {
   tenantId: '99999999-9999-9999-9999-999999999999',
