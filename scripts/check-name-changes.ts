@@ -1,6 +1,5 @@
 // Upgrades released modules with `plan --from`, and fails unless each pair of releases gives its recorded names.
 // Then `fix` has to bring the old name back, or else leave the files alone.
-
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';

@@ -1,5 +1,4 @@
 // Runs a bare `grantplan check` at the root of each checkout in a folder, and lists every error and warning to be read.
-
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Location } from '../src/report/report.js';

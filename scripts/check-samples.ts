@@ -1,5 +1,4 @@
 // Plans the samples of Azure/bicep. It fails if one crashes, or if one that the compiler accepts is not understood.
-
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { existingPath } from './lib/arguments.js';

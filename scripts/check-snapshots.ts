@@ -1,5 +1,4 @@
 // Holds each test of Azure Verified Modules against `bicep snapshot`, and fails on a disagreement.
-
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { existingPath } from './lib/arguments.js';

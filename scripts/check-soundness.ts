@@ -1,5 +1,4 @@
 // The long form of tests/soundness: many more seeds, with the counts. It can also write out one seed's templates.
-
 import { join } from 'node:path';
 import { compareInWorlds } from '../tests/soundness/comparison-trial.js';
 import { exportTrial, overExport } from '../tests/soundness/export-trial.js';

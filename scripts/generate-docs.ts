@@ -1,5 +1,4 @@
 // Writes docs/rules from the rules' own files. With --check, fails if a page is stale instead.
-
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rules } from '../src/rules/index.js';

@@ -4,7 +4,6 @@
 // A row is the id, the name and each block of permissions, between tabs. A block is its four lists and its condition,
 // between semicolons. A list is sorted, and an entry starts with the number of segments that it shares with the one
 // before. A leading dot stands for `Microsoft.`.
-
 import { readFileSync, writeFileSync } from 'node:fs';
 import table from '../src/queries/azure/role-permissions.generated.json' with { type: 'json' };
 import { SourceFile } from '../src/source/source-file.js';

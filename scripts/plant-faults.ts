@@ -1,5 +1,4 @@
 // Plants faults in the working templates of some clones, and says what share of the real ones is found.
-
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { append } from '../src/source/collections.js';

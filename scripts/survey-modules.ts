@@ -1,5 +1,4 @@
 // Plans every test deployment of Azure Verified Modules, and fails if one crashes.
-
 import { join } from 'node:path';
 import { existingPath } from './lib/arguments.js';
 import { runPlan } from './lib/built-cli.js';

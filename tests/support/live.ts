@@ -1,6 +1,7 @@
 import { SUBSCRIPTION } from './analyse.js';
+import { READER } from './bicep.js';
 
-export const READER_ID = 'acdd72a7-3385-48ef-bd42-f606fba81ae7';
+export const READER_ID = READER;
 export const GROUP_ID = `/subscriptions/${SUBSCRIPTION}/resourceGroups/rg-app`;
 
 /** A GUID that a number stands for. */
