@@ -3,6 +3,7 @@ import { Locations } from '../analysis/locations.js';
 import { isComparable } from '../analysis/widenings.js';
 import { isGuid } from '../azure/guid.js';
 import { Inputs } from '../inputs/inputs.js';
+import { emptyReport } from '../report/contents.js';
 import type { Report } from '../report/report.js';
 import { InputError } from '../source/problem.js';
 import { SourceFile } from '../source/source-file.js';
@@ -28,8 +29,6 @@ const examples = [
   'charts/shop --values prod.yaml --deployer helm',
   'infra --restore --strict --format json',
 ];
-
-const emptyReport: Report = { formatVersion: 1, entries: [], findings: [], problems: [] };
 
 export function addAnalyseCommands(program: Command, host: Host, setStatus: SetStatus): void {
   for (const name of ['plan', 'check'] as const) {

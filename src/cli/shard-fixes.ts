@@ -1,6 +1,6 @@
+import { shownFindings } from '../report/contents.js';
 import type { SuggestedFix, TriedFixes } from '../report/format-options.js';
 import type { Report } from '../report/report.js';
-import { shownFindings } from '../report/text.js';
 
 /** The fixes that a shard tried, by their findings' fingerprints. `merge` lacks the inputs to verify any itself. */
 export interface ShardFixes {

@@ -4,6 +4,7 @@ import { Locations } from '../analysis/locations.js';
 import type { Project as FixProject } from '../fix/project.js';
 import { Inputs } from '../inputs/inputs.js';
 import type { Machine } from '../inputs/machine.js';
+import { emptyReport } from '../report/contents.js';
 import type { Report } from '../report/report.js';
 import type { FileSystem } from '../source/file-system.js';
 import { InputError } from '../source/problem.js';
@@ -32,8 +33,6 @@ interface Reading {
   readonly machine: Machine;
   inputs?: { readonly key: string; readonly all: readonly Inputs[] };
 }
-
-const emptyReport: Report = { formatVersion: 1, entries: [], findings: [], problems: [] };
 
 /** Keeps the result for one open file up to date. */
 export class FileCheck {

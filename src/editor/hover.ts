@@ -1,4 +1,5 @@
 import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
+import { spelt } from '../report/phrases.js';
 import type { Entry, Grant, JsonValue } from '../report/report.js';
 import { count, fileAndLine, printable } from '../report/terminal.js';
 import type { Checked } from './file-check.js';
@@ -51,10 +52,4 @@ function describe(grant: Grant, entry: Entry): string {
   return Object.entries({ ...phrases, ...(entry.platform === 'azure' && ids), ...names })
     .flatMap(([label, text]) => (text === undefined ? [] : label.padEnd(11) + printable(text)))
     .join('\n');
-}
-
-function spelt(value: JsonValue): string {
-  if (typeof value === 'string') return value;
-  const unknown = typeof value === 'object' && value !== null && !Array.isArray(value) ? value.$unknown : undefined;
-  return typeof unknown === 'string' ? unknown : JSON.stringify(value);
 }

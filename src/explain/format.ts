@@ -1,6 +1,6 @@
+import { unresolvedOf } from '../report/contents.js';
 import { formatFinding } from '../report/diagnostics.js';
-import { count, fileAndLine, hang, place, type Terminal, wrap } from '../report/terminal.js';
-import { unresolvedOf } from '../report/text.js';
+import { callChain, count, hang, paragraphs, place, type Terminal, wrap } from '../report/terminal.js';
 import { pages } from '../rules/pages.js';
 import type { Failure } from './failure.js';
 import type { Investigation, Suspects } from './investigate.js';
@@ -16,14 +16,10 @@ export function formatExplanation(
   investigation: Investigation | undefined,
   terminal: Terminal,
 ): string {
-  const paragraphs = [
+  return paragraphs([
     ...failures.flatMap((failure) => describeFailure(failure, investigation, terminal)),
     ...(investigation ? [listDeclarations(investigation, terminal), describeGaps(investigation, terminal)] : []),
-  ];
-  return `${paragraphs
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')}\n`;
+  ]);
 }
 
 function describeFailure(failure: Failure, investigation: Investigation | undefined, terminal: Terminal): Paragraph[] {
@@ -60,7 +56,7 @@ function listDeclarations({ declarations }: Investigation, { paint, width }: Ter
   const rows = declarations.map(({ location, via, reason }) => [
     `  ${paint.bold(place(location))}`,
     ...hang('    ', 4, reason, width),
-    ...(via.length > 0 ? hang('    ', 4, `via ${via.map(fileAndLine).join(' → ')}`, width) : []),
+    ...(via.length > 0 ? hang('    ', 4, `via ${callChain(via)}`, width) : []),
   ]);
   return rows.length > 0 ? ['The message points to:', ...shortened(rows).flat()] : [];
 }

@@ -4,6 +4,7 @@ import type { Workload } from '../analysis/job.js';
 import { Locations } from '../analysis/locations.js';
 import { outlineOf } from '../outline/outline.js';
 import { type Part, partsAround } from '../outline/part.js';
+import { severities } from '../report/contents.js';
 import type { Finding, LineReader, Location, Report } from '../report/report.js';
 import type { FileSystem } from '../source/file-system.js';
 import { SourceFile } from '../source/source-file.js';
@@ -34,14 +35,12 @@ export interface Suspects {
   readonly areNamed: boolean;
 }
 
-const SEVERITIES = ['error', 'warning', 'note'];
-
 /** Suppressed and accepted findings count too: a real failure shows that they matter. */
 export function investigate(message: string, failures: readonly Failure[], project: Project): Investigation {
   const { workload, workingFolder } = project;
   const { report, readLine } = analyse(workload, { workingFolder, withOutputs: false });
   const declarations = declarationsFor(cluesIn(message), workload, report, new Locations(workingFolder));
-  const findings = undismissed(report).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const findings = undismissed(report).sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
   const covers = declarations.map((declaration) => coverOf(declaration, project));
   const suspects = failures.map((failure): [Failure, Suspects] => {
     const alike = findings.filter((finding) => predicts(finding, failure));

@@ -1,8 +1,8 @@
 import type { Workload } from '../analysis/job.js';
 import { Locations } from '../analysis/locations.js';
+import { shownFindings } from '../report/contents.js';
 import type { SuggestedFix, TriedFixes } from '../report/format-options.js';
 import type { Finding, LineReader, Report } from '../report/report.js';
-import { shownFindings } from '../report/text.js';
 import type { TextEdit } from '../source/edit.js';
 import { Draft } from './draft.js';
 import type { Project } from './project.js';

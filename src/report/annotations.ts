@@ -1,10 +1,10 @@
+import { shownFindings, unresolvedOf, wideningsOf } from './contents.js';
 import { outcomeOf } from './diagnostics.js';
 import type { FormatOptions } from './format-options.js';
 import type { Finding, Location, Report, Severity, Widening } from './report.js';
 import { isInCheckout, pathFromRoot } from './repository-path.js';
-import { fileAndLine, printable } from './terminal.js';
-import { shownFindings, unresolvedOf } from './text.js';
-import { wideningsOf } from './widening-text.js';
+import { summaryOf } from './summary.js';
+import { callChain, fileAndLine, printable } from './terminal.js';
 
 /** A finding, a problem or something unresolved, as CI services pin it to a line. */
 export interface Annotation {
@@ -45,7 +45,7 @@ function describeFinding(finding: Finding): string[] {
   return [
     ...adviceOf(finding),
     ...finding.related.map(({ location, message }) => `See ${fileAndLine(location)}: ${message}`),
-    ...(finding.via.length > 0 ? [`Via: ${finding.via.map(fileAndLine).join(' → ')}`] : []),
+    ...(finding.via.length > 0 ? [`Via: ${callChain(finding.via)}`] : []),
     `More: grantplan explain ${finding.rule}`,
   ];
 }
@@ -65,4 +65,14 @@ export function adviceOf(finding: Finding): string[] {
 
 export function describeUnresolved(reason: string): string {
   return `Not analysed, and may hide a grant: ${reason}`;
+}
+
+/** For a CI service's log: a command for each annotation, and then the summary. */
+export function formatCommands(
+  report: Report,
+  options: FormatOptions,
+  command: (annotation: Annotation) => string,
+): string {
+  const { extent, verdict } = summaryOf(report, options);
+  return `${[...annotationsOf(report, options).map(command), extent, verdict].join('\n')}\n`;
 }

@@ -1,5 +1,5 @@
 import type { AnswerReport, ReportedChain, ReportedPrincipal } from './answer-report.js';
-import { count, fileAndLine, hang, printable, type Terminal } from './terminal.js';
+import { count, fileAndLine, hang, paragraphs, printable, type Terminal, withSource } from './terminal.js';
 
 export interface AnswerStyle {
   readonly command: 'can-i' | 'who-can' | 'list';
@@ -15,7 +15,7 @@ export function formatAnswer(report: AnswerReport, { command, withBuiltIn, termi
     command !== 'can-i' && !withBuiltIn && chains.every(({ isBuiltIn }) => isBuiltIn);
   const folded = principals.filter(isFolded).map(({ name }) => name);
   const colours = { yes: paint.green, no: paint.red, unknown: paint.yellow };
-  const paragraphs = [
+  return paragraphs([
     answer === undefined ? [] : [paint.bold(colours[answer](answer))],
     ...principals.filter((one) => !isFolded(one)).map((one) => principalLines(one, terminal)),
     folded.length === 0 ? [] : hang('Built in: ', 10, `${folded.join(', ')} (--built-in shows how)`, width),
@@ -27,8 +27,7 @@ export function formatAnswer(report: AnswerReport, { command, withBuiltIn, termi
           ...unresolved.flatMap(({ location, reason }) => hang('  ', 2, `${fileAndLine(location)}: ${reason}`, width)),
         ],
     command === 'can-i' ? [] : [summary(report, command)],
-  ];
-  return `${paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
+  ]);
 }
 
 function principalLines({ name, type, id, answer, chains }: ReportedPrincipal, terminal: Terminal): string[] {
@@ -39,10 +38,11 @@ function principalLines({ name, type, id, answer, chains }: ReportedPrincipal, t
   return [title, ...chains.flatMap((chain) => chainLines(chain, terminal))];
 }
 
-function chainLines({ steps, onlyIf, permissions }: ReportedChain, { paint, width }: Terminal): string[] {
+function chainLines({ steps, onlyIf, permissions }: ReportedChain, terminal: Terminal): string[] {
+  const { paint, width } = terminal;
   const lines = steps.flatMap(({ text, location }, at) => {
     const wrapped = at === 0 ? hang('  ', 2, text, width) : hang('    > ', 6, text, width);
-    return location ? wrapped.with(-1, `${wrapped.at(-1)}  ${paint.dim(fileAndLine(location))}`) : wrapped;
+    return withSource(wrapped, location, terminal);
   });
   const listed = permissions === null ? ["the role's definition is not in the input"] : (permissions ?? []);
   return [

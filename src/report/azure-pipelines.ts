@@ -1,12 +1,10 @@
-import { type Annotation, annotationsOf } from './annotations.js';
+import { type Annotation, formatCommands } from './annotations.js';
 import type { FormatOptions } from './format-options.js';
 import type { Report } from './report.js';
-import { summaryOf } from './text.js';
 
 /** Logging commands, which Azure Pipelines lists on the page of a run. */
 export function formatAzurePipelines(report: Report, options: FormatOptions): string {
-  const { extent, verdict } = summaryOf(report, options);
-  return `${[...annotationsOf(report, options).map(command), extent, verdict].join('\n')}\n`;
+  return formatCommands(report, options, command);
 }
 
 function command({ level, code, file, location, lines }: Annotation): string {

@@ -1,6 +1,6 @@
 import { formatExcerpt, gutterWidth, type Mark } from './excerpt.js';
 import type { Finding, LineReader, ReportedProblem, Severity } from './report.js';
-import { fileAndLine, hang, type Paint, place, printable, spaces, type Terminal, wrap } from './terminal.js';
+import { callChain, hang, type Paint, place, printable, spaces, type Terminal, wrap } from './terminal.js';
 
 const moments: Readonly<Record<Finding['when'], string>> = {
   'first-deploy': 'on the first deployment',
@@ -33,7 +33,7 @@ export function formatFinding(finding: Finding, readLine: LineReader, terminal: 
     ...headline(`${finding.severity}[${finding.rule}]`, paint, finding.message, terminal),
     ...formatExcerpt(marks, readLine, terminal),
     `${spaces(gutter)} ${blue('|')}`,
-    ...footer('via', finding.via.map(fileAndLine).join(' → ')),
+    ...footer('via', callChain(finding.via)),
     ...footer(finding.platform ?? 'azure', outcomeOf(finding)),
     ...footer('fix', finding.fix),
     ...finding.details.flatMap((detail) => footer('note', detail)),

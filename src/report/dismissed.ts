@@ -11,7 +11,7 @@ export type Dismissal =
   | { readonly by: 'comment'; readonly reason: string; readonly location: Location }
   | { readonly by: 'baseline' | 'configuration' };
 
-export const phrases: Readonly<Record<Dismissal['by'], string>> = {
+export const dismissalPhrases: Readonly<Record<Dismissal['by'], string>> = {
   comment: 'suppressed by a comment',
   baseline: 'accepted in the baseline',
   configuration: 'switched off in the configuration',
@@ -19,7 +19,7 @@ export const phrases: Readonly<Record<Dismissal['by'], string>> = {
 
 /** What a summary must add to its count of findings. Empty if nothing is dismissed. */
 export function describeDismissed({ dismissed = [], staleAcceptances = 0 }: Report): string {
-  const counts = Object.entries(phrases).flatMap(([by, phrase]) => {
+  const counts = Object.entries(dismissalPhrases).flatMap(([by, phrase]) => {
     const amount = dismissed.filter(({ dismissal }) => dismissal.by === by).length;
     return amount > 0 ? `${amount} ${phrase}` : [];
   });

@@ -1,5 +1,12 @@
-import type { Finding, Location, Severity } from './report.js';
-import type { TextOptions } from './text.js';
+import type { Finding, LineReader, Location, Severity } from './report.js';
+import type { Terminal } from './terminal.js';
+
+export interface TextOptions {
+  readonly withGrants: boolean;
+  readonly withNotes: boolean;
+  readonly readLine: LineReader;
+  readonly terminal: Terminal;
+}
 
 /** What a format may need besides the report. */
 export interface FormatOptions extends TextOptions {

@@ -1,15 +1,13 @@
-import { type Annotation, annotationsOf } from './annotations.js';
+import { type Annotation, formatCommands } from './annotations.js';
 import type { FormatOptions } from './format-options.js';
 import type { Report } from './report.js';
-import { summaryOf } from './text.js';
 
 // GitHub shows ten annotations of each kind, so what is unresolved must not crowd out the warnings.
 const commands = { error: 'error', warning: 'warning', note: 'notice', unresolved: 'notice' } as const;
 
 /** Workflow commands, which GitHub Actions shows beside the code. */
 export function formatGitHub(report: Report, options: FormatOptions): string {
-  const { extent, verdict } = summaryOf(report, options);
-  return `${[...annotationsOf(report, options).map(command), extent, verdict].join('\n')}\n`;
+  return formatCommands(report, options, command);
 }
 
 function command({ level, code, file, location, lines }: Annotation): string {

@@ -1,4 +1,5 @@
-import { groupBy } from './group-by.js';
+import { groupBy } from '../source/collections.js';
+import { describeOnlyIf, entryName, spelt } from './phrases.js';
 import type { CustomRole, Entry, Grant } from './report.js';
 import { count, fileAndLine, hang, printable, spaces, type Terminal, widthOf, wrap } from './terminal.js';
 
@@ -41,14 +42,14 @@ export function formatGrants(entry: Entry, terminal: Terminal): string[] {
   const namesakes = groupBy(scopes, ([{ grant }]) => grant.display.scope).filter((group) => group.length > 1);
   const ambiguous = new Set(namesakes.flat());
   return [
-    `${bold(printable(entry.deployment === undefined ? entry.path : `${entry.deployment}: ${entry.path}`))}  ${dim(tally([entry]))}`,
+    `${bold(printable(entryName(entry)))}  ${dim(tally([entry]))}`,
     ...scopes.flatMap((scope) => {
       const { grant } = scope[0];
       const columns = totalWidth(sharedColumns) <= terminal.width ? sharedColumns : measure(scope);
       return [
         ...heading(grant.display.scope),
         // Two scopes may read alike, and then only their ids tell them apart.
-        ...(ambiguous.has(scope) ? hang('  ', 2, scopeId(grant), terminal.width, dim) : []),
+        ...(ambiguous.has(scope) ? hang('  ', 2, spelt(grant.scope), terminal.width, dim) : []),
         ...scope.flatMap((row) => formatRow(row, columns, terminal)),
       ];
     }),
@@ -78,11 +79,6 @@ export function tallyChanges(entries: readonly Entry[]): string {
     .map(([change, { counted }]) => ({ counted, amount: grants.filter((grant) => grant.change === change).length }))
     .flatMap(({ counted, amount }) => (amount > 0 ? `${amount} ${counted}` : []))
     .join(', ');
-}
-
-function scopeId({ scope }: Grant): string {
-  const isObject = typeof scope === 'object' && scope !== null && !Array.isArray(scope);
-  return String(isObject ? scope.$unknown : scope);
 }
 
 /** A module that is deployed again with the same values repeats its grants, which then share a row. */
@@ -171,11 +167,6 @@ function formatRemarks(grant: Grant, terminal: Terminal): string[] {
 function formatOnlyIf({ onlyIf }: Grant | CustomRole, { paint, width }: Terminal): string[] {
   if (onlyIf === undefined) return [];
   return hang(spaces(rowIndent + 2), rowIndent + 2, describeOnlyIf(onlyIf), width, paint.yellow);
-}
-
-export function describeOnlyIf(onlyIf: string): string {
-  // A loop reads "for each …" by itself.
-  return /^for (?:each|every) /.test(onlyIf) ? onlyIf : `only if ${onlyIf}`;
 }
 
 function bullet(change: Grant['change'], { paint }: Terminal): string {

@@ -1,13 +1,14 @@
+import { groupBy } from '../source/collections.js';
+import { unresolvedOf } from './contents.js';
 import { formatFinding } from './diagnostics.js';
 import type { FormatOptions } from './format-options.js';
-import { groupBy } from './group-by.js';
 import { changeSections, inventorySections } from './markdown/access.js';
 import { codeBlock, prose, sourceLink } from './markdown/inline.js';
 import { fitSections, folded } from './markdown/sections.js';
 import { wideningSection } from './markdown/widenings.js';
 import type { Finding, Report, Severity, Unresolved } from './report.js';
+import { summaryOf } from './summary.js';
 import { createTerminal } from './terminal.js';
-import { summaryOf, unresolvedOf } from './text.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is left for whoever posts it. */
 const SIZE_LIMIT = 65_000;

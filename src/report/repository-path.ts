@@ -25,3 +25,9 @@ export function uriFromRoot(location: Location, options: Options): string {
     [...new TextEncoder().encode(text)].map(percent).join(''),
   );
 }
+
+/** Where the place can be browsed, if it can. */
+export function addressOf(location: Location, options: Options & Pick<FormatOptions, 'sourceUrl'>): string | undefined {
+  if (options.sourceUrl === undefined || !isInCheckout(location, options)) return undefined;
+  return `${options.sourceUrl.replace(/\/$/, '')}/${uriFromRoot(location, options)}#L${location.line}`;
+}

@@ -73,3 +73,19 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
 export function printableLines(text: string): string {
   return `${text.trimEnd().split(/\r?\n/).map(printable).join('\n')}\n`;
 }
+
+/** One text, with an empty line between blocks that have any. */
+export function paragraphs(blocks: readonly (readonly string[])[]): string {
+  const filled = blocks.filter((lines) => lines.length > 0);
+  return `${filled.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}
+
+/** Module calls, from the entry down. */
+export function callChain(via: readonly Location[]): string {
+  return via.map(fileAndLine).join(' → ');
+}
+
+/** The lines, with a place after the last. */
+export function withSource(lines: string[], location: Location | undefined, { paint }: Terminal): string[] {
+  return location ? lines.with(-1, `${lines.at(-1)}  ${paint.dim(fileAndLine(location))}`) : lines;
+}

@@ -1,24 +1,6 @@
-import { groupBy } from './group-by.js';
+import { furtherSteps, wideningsOf, wideningTitles } from './contents.js';
 import type { Entry, Widening } from './report.js';
-import { count, fileAndLine, hang, spaces, type Terminal } from './terminal.js';
-
-export const titles: Readonly<Record<Widening['kind'], string>> = {
-  escalation: 'path to power',
-  'wider-scope': 'wider scope',
-  'stronger-role': 'stronger role',
-  'dropped-condition': 'dropped condition',
-  'new-wildcard': 'new wildcard',
-  'new-access': 'new access',
-};
-
-/** The widenings of all entries, the gravest first. Entries that share a module or a base share its widenings. */
-export function wideningsOf(entries: readonly Entry[]): Widening[] {
-  const all = entries.flatMap(({ widenings = [] }) => widenings);
-  const distinct = groupBy(all, ({ location, message }) => `${fileAndLine(location)} ${message}`).map(
-    ([first]) => first,
-  );
-  return Object.keys(titles).flatMap((kind) => distinct.filter((one) => one.kind === kind));
-}
+import { count, fileAndLine, hang, spaces, type Terminal, withSource } from './terminal.js';
 
 export function formatWidenings(entries: readonly Entry[], terminal: Terminal): string[] {
   const widenings = wideningsOf(entries);
@@ -30,18 +12,17 @@ export function formatWidenings(entries: readonly Entry[], terminal: Terminal): 
   ];
 }
 
-function formatWidening({ kind, message, location, steps, onlyIf }: Widening, { paint, width }: Terminal): string[] {
-  // In any other kind, the first step only repeats the message.
-  const path = steps.flatMap((step, at) => {
-    if (kind !== 'escalation' && at === 0) return [];
+function formatWidening(widening: Widening, terminal: Terminal): string[] {
+  const { kind, message, location, onlyIf } = widening;
+  const { paint, width } = terminal;
+  const path = furtherSteps(widening).flatMap((step, at) => {
     const marker = kind === 'escalation' ? `${at + 1}. ` : '> ';
-    const lines = hang(spaces(4) + marker, 4 + marker.length, step.message, width);
-    return step.location ? lines.with(-1, `${lines.at(-1)}  ${paint.dim(fileAndLine(step.location))}`) : lines;
+    return withSource(hang(spaces(4) + marker, 4 + marker.length, step.message, width), step.location, terminal);
   });
   return [
-    ...hang(`  ${paint.yellow('^')} `, 4, `${titles[kind]}: ${message}`, width, paint.bold),
+    ...hang(`  ${paint.yellow('^')} `, 4, `${wideningTitles[kind]}: ${message}`, width, paint.bold),
     `${spaces(4)}${paint.dim(`--> ${fileAndLine(location)}`)}`,
-    ...(kind === 'new-access' ? [] : path),
+    ...path,
     ...(onlyIf === undefined ? [] : hang(`${spaces(4)}${paint.yellow('only if')} `, 12, onlyIf, width)),
   ];
 }

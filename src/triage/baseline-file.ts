@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { checkFormatVersion } from '../config/format-version.js';
 import { Setting } from '../config/setting.js';
+import { severities } from '../report/contents.js';
 import { digestOf, inFile } from '../report/fingerprint.js';
 import type { Finding, Severity } from '../report/report.js';
 import { parseJson } from '../source/json.js';
@@ -11,7 +12,6 @@ export const baselineName = 'grantplan.baseline.json';
 
 const FORMAT_VERSION = 1;
 const KEYS = ['file', 'rule', 'severity', 'fingerprint', 'change', 'message'] as const;
-const SEVERITIES: readonly Severity[] = ['note', 'warning', 'error'];
 
 /** One accepted finding. Its file and fingerprint are as a run in the baseline's folder gives them. */
 export interface Acceptance {
@@ -36,7 +36,7 @@ export function acceptanceOf(finding: Finding, workingFolder: string, baselinePa
 /** A warning that has become an error is news. */
 export function covers(accepted: Acceptance, found: Acceptance): boolean {
   return (
-    accepted.change === found.change && SEVERITIES.indexOf(found.severity) <= SEVERITIES.indexOf(accepted.severity)
+    accepted.change === found.change && severities.indexOf(found.severity) >= severities.indexOf(accepted.severity)
   );
 }
 
@@ -52,7 +52,7 @@ export function readBaseline(file: SourceFile): Acceptance[] {
     return {
       file: required('file').filledText(),
       rule: required('rule').filledText(),
-      severity: required('severity').oneOf(SEVERITIES),
+      severity: required('severity').oneOf(severities.toReversed()),
       fingerprint: required('fingerprint').text(),
       change: members.get('change')?.text(),
       message: members.get('message')?.text() ?? '',

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import type { TextOptions } from '../../src/report/format-options.js';
 import { formatJson } from '../../src/report/json.js';
 import type { Entry, Finding, Grant, Location, Report } from '../../src/report/report.js';
 import { createTerminal, widthOf } from '../../src/report/terminal.js';
-import { formatProblems, formatText, type TextOptions } from '../../src/report/text.js';
+import { formatProblems, formatText } from '../../src/report/text.js';
 
 const sources: Record<string, string[]> = {
   'main.bicep': ["resource app 'Identity' = {", "  name: 'app'", '}', "module read 'read.bicep' = {"],

@@ -1,4 +1,4 @@
-import { describeOnlyIf } from '../grants.js';
+import { describeOnlyIf } from '../phrases.js';
 import type { CustomRole, Entry, JsonValue } from '../report.js';
 import { fileAndLine } from '../terminal.js';
 import { valueText } from './export-grants.js';

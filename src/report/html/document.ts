@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { unresolvedOf } from '../contents.js';
 import type { Report } from '../report.js';
-import { unresolvedOf } from '../text.js';
 import { customRolesSection } from './custom-roles-section.js';
 import { exportGrants } from './export-grants.js';
 import { dismissedSection, findingsSection } from './findings-section.js';

@@ -1,9 +1,10 @@
-import { describeOnlyIf } from '../grants.js';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../source/collections.js';
+import { describeOnlyIf, entryName, spelt } from '../phrases.js';
 import type { Entry, Grant, JsonValue } from '../report.js';
-import { fileAndLine, printable } from '../terminal.js';
+import { addressOf } from '../repository-path.js';
+import { callChain, fileAndLine, printable } from '../terminal.js';
 import type { PageData, PageGrant, Party } from './page-data.js';
-import { addressOf, type Sources } from './sources.js';
+import type { Sources } from './sources.js';
 
 interface Mention {
   readonly value: JsonValue;
@@ -80,15 +81,8 @@ export function exportGrants(entries: readonly Entry[], sources: Sources): PageD
   };
 }
 
-export function entryName({ deployment, path }: Entry): string {
-  return deployment === undefined ? path : `${deployment}: ${path}`;
-}
-
-/** A printable value. An unknown reads as its expression. */
 export function valueText(value: JsonValue): string {
-  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-  const shown = isObject && typeof value.$unknown === 'string' ? value.$unknown : value;
-  return printable(typeof shown === 'string' ? shown : JSON.stringify(shown));
+  return printable(spelt(value));
 }
 
 /** Azure's resource ids compare without case. */
@@ -125,6 +119,6 @@ function particularsOf(grant: Grant): Omit<PageGrant, 'change' | 'entry' | 'prin
     kind: printable(grant.kind),
     name: valueText(grant.name),
     previousName: optional(grant.previousName),
-    via: optional(grant.via.map(fileAndLine).join(' → ')),
+    via: optional(callChain(grant.via)),
   };
 }

@@ -1,8 +1,8 @@
+import { groupBy } from '../../source/collections.js';
 import { outcomeOf } from '../diagnostics.js';
-import { type Dismissal, type DismissedFinding, phrases } from '../dismissed.js';
-import { groupBy } from '../group-by.js';
+import { type Dismissal, type DismissedFinding, dismissalPhrases } from '../dismissed.js';
 import type { Finding } from '../report.js';
-import { count, fileAndLine } from '../terminal.js';
+import { callChain, count, fileAndLine } from '../terminal.js';
 import { html, type Markup } from './markup.js';
 import { facts, foldAfter, type Section } from './section.js';
 import { sourceExcerpt } from './source-excerpt.js';
@@ -28,7 +28,7 @@ export function findingsSection(findings: readonly Finding[], sources: Sources):
 export function dismissedSection(dismissed: readonly DismissedFinding[], sources: Sources): Section {
   const groups = groupBy(dismissed, ({ dismissal }) => dismissal.by).map((group) => {
     const cards = group.map((finding) => card(finding, false, sources, finding.dismissal));
-    return html`<details class="more"><summary>${group.length} ${phrases[group[0].dismissal.by]}</summary>${cards}</details>`;
+    return html`<details class="more"><summary>${group.length} ${dismissalPhrases[group[0].dismissal.by]}</summary>${cards}</details>`;
   });
   return { id: 'dismissed', title: 'Dismissed', amount: dismissed.length, body: groups };
 }
@@ -43,7 +43,7 @@ function card(finding: Finding, isOpen: boolean, sources: Sources, dismissal?: D
       ['Reason', dismissal?.by === 'comment' && html`${dismissal.reason} ${placeLink(dismissal.location, sources)}`],
       ['Fix', finding.fix],
       [finding.platform ? 'Kubernetes' : 'Azure', outcomeOf(finding)],
-      ['Via', finding.via.map(fileAndLine).join(' → ')],
+      ['Via', callChain(finding.via)],
       ['Notes', details.length > 0 && details.map((detail) => html`<p>${detail}</p>`)],
       ['More', html`<code>grantplan explain ${rule}</code>`],
     ])}</div></details>`;

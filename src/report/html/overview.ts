@@ -1,23 +1,17 @@
+import { wideningsOf } from '../contents.js';
 import { describeDismissed } from '../dismissed.js';
 import { tally, tallyChanges } from '../grants.js';
-import type { Report, Severity } from '../report.js';
+import { entryName } from '../phrases.js';
+import type { Report } from '../report.js';
+import { describeSkipped, gapCounts, severityCounts } from '../summary.js';
 import { count } from '../terminal.js';
-import { wideningsOf } from '../widening-text.js';
-import { entryName } from './export-grants.js';
 import { html, type Markup } from './markup.js';
-
-const severities: readonly Severity[] = ['error', 'warning', 'note'];
 
 /** The verdict, and how much it covers. It never says "no problems" while anything was not analysed. */
 export function overviewOf(report: Report, unresolved: number): { title: string; header: Markup } {
-  const { entries, findings, problems } = report;
-  const found = severities
-    .map((severity) => ({ severity, amount: findings.filter((finding) => finding.severity === severity).length }))
-    .filter(({ amount }) => amount > 0);
-  const gaps = [
-    problems.length > 0 && `${count(problems.length, 'fault')} in the input`,
-    unresolved > 0 && `${unresolved} unresolved`,
-  ].filter(Boolean);
+  const { entries, problems } = report;
+  const found = severityCounts(report);
+  const gaps = gapCounts(report, unresolved);
   const widenings = wideningsOf(entries).length;
   const counts = found.map(({ severity, amount }) => count(amount, severity)).join(', ');
   const sentences = [
@@ -41,7 +35,7 @@ export function overviewOf(report: Report, unresolved: number): { title: string;
     header: html`<div class="overview ${tone}"><h1>${verdict}</h1>
       <p>${tally(entries)} in <b>${subject}</b>. ${changes && `Changes: ${changes}.`}
       ${!isCompared && entries.some(({ grants }) => grants.length > 0) && 'Not compared with what is deployed.'}
-      ${describeDismissed(report)}</p>
+      ${[describeSkipped(report), describeDismissed(report)].filter(Boolean).join(' ')}</p>
       ${gaps.length > 0 && html`<p><a href="#gaps">Incomplete: ${gaps.join(', ')}.</a></p>`}</div>`,
   };
 }

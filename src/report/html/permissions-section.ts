@@ -1,7 +1,7 @@
 import { describeHolder, describeInterruption, describeOrigin, describePermission } from '../permission-text.js';
 import type { PermissionChange } from '../permissions.js';
+import { entryName } from '../phrases.js';
 import type { Entry } from '../report.js';
-import { entryName } from './export-grants.js';
 import { html, type Markup } from './markup.js';
 import { facts, foldAfter, type Section } from './section.js';
 

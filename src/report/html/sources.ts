@@ -1,16 +1,11 @@
 import type { FormatOptions } from '../format-options.js';
 import type { Location } from '../report.js';
-import { isInCheckout, uriFromRoot } from '../repository-path.js';
+import { addressOf } from '../repository-path.js';
 import { fileAndLine } from '../terminal.js';
 import { html, type Markup } from './markup.js';
 
 /** The ways from a location to its source. */
 export type Sources = Pick<FormatOptions, 'readLine' | 'sourceUrl' | 'folderInRepository'>;
-
-export function addressOf(location: Location, sources: Sources): string | undefined {
-  if (sources.sourceUrl === undefined || !isInCheckout(location, sources)) return undefined;
-  return `${sources.sourceUrl.replace(/\/$/, '')}/${uriFromRoot(location, sources)}#L${location.line}`;
-}
 
 /** A file and line, as a link if the repository can be browsed. */
 export function placeLink(location: Location, sources: Sources): Markup {

@@ -1,7 +1,7 @@
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../source/collections.js';
+import { wideningsOf, wideningTitles } from '../contents.js';
 import type { Entry, Widening } from '../report.js';
 import { fileAndLine } from '../terminal.js';
-import { titles, wideningsOf } from '../widening-text.js';
 import { html, type Markup } from './markup.js';
 import { foldAfter, type Section } from './section.js';
 import { sourceExcerpt } from './source-excerpt.js';
@@ -30,7 +30,7 @@ function card([widening, ...others]: readonly [Widening, ...Widening[]], isOpen:
   const alike = others.map((other) => html`<p>${other.message}${other.onlyIf && `, only if ${other.onlyIf}`}</p>`);
   const tone = kind === 'escalation' ? 'error' : kind === 'new-access' ? 'create' : 'warning';
   return html`<details class="card widening ${tone}"${isOpen && html` open`}>
-    <summary><span class="pill">${titles[kind]}</span> <span class="headline"><span class="message">${message}</span>
+    <summary><span class="pill">${wideningTitles[kind]}</span> <span class="headline"><span class="message">${message}</span>
     ${onlyIf && html`<span class="remark">only if ${onlyIf}</span>`}
     <span class="place">${fileAndLine(location)}${others.length > 0 && `, and ${others.length} more from this line`}</span></span></summary>
     <div class="body">${path.length > 0 && html`<ol class="steps">${path}</ol>`}

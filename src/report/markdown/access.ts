@@ -1,6 +1,7 @@
+import { groupBy } from '../../source/collections.js';
 import type { FormatOptions } from '../format-options.js';
-import { groupBy } from '../group-by.js';
 import { formatPermissions } from '../permission-text.js';
+import { describeOnlyIf } from '../phrases.js';
 import type { CustomRole, Entry, Grant } from '../report.js';
 import { createTerminal } from '../terminal.js';
 import { code, codeBlock, prose, sourceLink, tableRow } from './inline.js';
@@ -119,7 +120,7 @@ function roleCells({ display, onlyIf, location }: CustomRole, options: FormatOpt
 }
 
 function conditionOf(onlyIf: string | undefined): string | undefined {
-  return onlyIf && (/^for (?:each|every) /.test(onlyIf) ? code(onlyIf) : `only if ${code(onlyIf)}`);
+  return onlyIf && describeOnlyIf(onlyIf, code);
 }
 
 function withRemarks(text: string, remarks: readonly (string | false | undefined)[]): string {

@@ -1,6 +1,6 @@
 import type { FormatOptions } from '../format-options.js';
 import type { Location } from '../report.js';
-import { isInCheckout, uriFromRoot } from '../repository-path.js';
+import { addressOf } from '../repository-path.js';
 import { fileAndLine, printable } from '../terminal.js';
 
 const LONGEST_TEXT = 1000;
@@ -50,9 +50,8 @@ export function tableRow(cells: readonly string[]): string {
 
 export function sourceLink(location: Location, options: FormatOptions): string {
   const text = code(fileAndLine(location));
-  if (options.sourceUrl === undefined || !isInCheckout(location, options)) return text;
-  const base = options.sourceUrl.replace(/\/$/, '').replaceAll('(', '%28').replaceAll(')', '%29');
-  return `[${text}](${base}/${uriFromRoot(location, options)}#L${location.line})`;
+  const address = addressOf(location, options)?.replaceAll('(', '%28').replaceAll(')', '%29');
+  return address === undefined ? text : `[${text}](${address})`;
 }
 
 function clipped(text: string): string {

@@ -1,15 +1,15 @@
+import { groupBy } from '../../source/collections.js';
+import { furtherSteps, wideningTitles } from '../contents.js';
 import type { FormatOptions } from '../format-options.js';
-import { groupBy } from '../group-by.js';
 import type { Entry, Widening } from '../report.js';
 import { fileAndLine } from '../terminal.js';
-import { titles } from '../widening-text.js';
 import { nameEntries } from './access.js';
 import { prose, sourceLink } from './inline.js';
 import type { Section } from './sections.js';
 
 const STEPS_SHOWN = 10;
 
-const order = Object.keys(titles);
+const order = Object.keys(wideningTitles);
 
 /** Who can do more than before, which is what a reviewer has to approve. */
 export function wideningSection(entries: readonly Entry[], options: FormatOptions): Section {
@@ -23,13 +23,13 @@ export function wideningSection(entries: readonly Entry[], options: FormatOption
   return { title: 'Wider access', items };
 }
 
-function item({ kind, message, location, steps, onlyIf }: Widening, owners: string, options: FormatOptions): string {
+function item(widening: Widening, owners: string, options: FormatOptions): string {
+  const { kind, message, location, onlyIf } = widening;
   const sentence = message.replace(/\.$/, '') + (onlyIf === undefined ? '' : `, if ${onlyIf}`);
-  // Except in a path, the first step repeats the message.
-  const further = kind === 'new-access' ? [] : steps.slice(kind === 'escalation' ? 0 : 1);
+  const further = furtherSteps(widening);
   const shown = further.slice(0, STEPS_SHOWN);
   return [
-    `- **${titles[kind]}:** ${prose(sentence)}<br><sub>${sourceLink(location, options)}${owners}</sub>`,
+    `- **${wideningTitles[kind]}:** ${prose(sentence)}<br><sub>${sourceLink(location, options)}${owners}</sub>`,
     ...shown.map(
       (step) => `  - ${prose(step.message)}${step.location ? ` (${sourceLink(step.location, options)})` : ''}`,
     ),
