@@ -6,6 +6,7 @@ import { recognise } from '../explain/recognise.js';
 import { Inputs } from '../inputs/inputs.js';
 import { InputError } from '../source/problem.js';
 import { isAtOrInside } from '../workspace/paths.js';
+import { NothingToAnalyse } from '../workspace/select-entries.js';
 import { exitStatus } from './exit-status.js';
 import type { Host } from './host.js';
 import type { AnalysisFlags } from './options.js';
@@ -46,7 +47,7 @@ async function workloadOf(flags: ExplainFlags, host: Host): Promise<Workload | u
   try {
     return (await (await Inputs.open(paths, flags, host)).load()).workload;
   } catch (error) {
-    if (!isNamed && error instanceof InputError && error.message.startsWith('nothing to analyse')) return undefined;
+    if (!isNamed && error instanceof NothingToAnalyse) return undefined;
     throw error;
   }
 }

@@ -11,13 +11,11 @@ export function projectOf(
   { workingFolder }: Host,
   { allowRename = false, legacySwitch = false }: Partial<FixOptions> = {},
 ): Project {
-  const { resolver } = inputs.workspace(inputs.files);
   return {
     files: inputs.files,
     workingFolder,
     options: { allowRename, legacySwitch },
     read: (files) => (files === inputs.files ? workload : inputs.read(files)),
-    isInModuleCache: (path) =>
-      [path, inputs.files.realPath?.(path) ?? path].some((one) => resolver.isInModuleCache(one)),
+    isInModuleCache: (path) => inputs.isInModuleCache(path),
   };
 }

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import type { FileSystem } from '../source/file-system.js';
 import { InputError } from '../source/problem.js';
 import { uninterrupted } from './interrupt.js';
+import { systemCause } from './system-error.js';
 import { writeAtomically } from './write-atomically.js';
 
 /** Creates or replaces a file in one step. A new private one is readable only by its owner; an old one keeps its mode. */
@@ -26,7 +26,6 @@ function create(path: string, content: Uint8Array, mode: number): void {
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
-    const { errno = 0, message } = error as NodeJS.ErrnoException;
-    throw new InputError(`cannot write ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
+    throw new InputError(`cannot write ${path}: ${systemCause(error)}`);
   }
 }

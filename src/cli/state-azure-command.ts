@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { isGuid } from '../azure/guid.js';
 import { type AzureChoice, clouds, credentialNames, type Progress } from '../live/azure/choices.js';
 import { count } from '../report/terminal.js';
 import { InputError } from '../source/problem.js';
@@ -36,7 +37,7 @@ export function addAzurePull(pull: Command, host: Host): void {
 }
 
 function parseGuid(text: string): string {
-  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)) return text.toLowerCase();
+  if (isGuid(text)) return text.toLowerCase();
   throw new InvalidArgumentError('It must be a GUID, not a name: "az account list --output table" shows the ids.');
 }
 

@@ -17,11 +17,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import type { FileChange } from '../source/edit.js';
 import { InputError } from '../source/problem.js';
 import { SourceFile } from '../source/source-file.js';
 import { uninterrupted } from './interrupt.js';
+import { systemCause } from './system-error.js';
 
 interface Replacement extends FileChange {
   /** The file itself, where `path` is a link. */
@@ -105,9 +105,7 @@ function onFile(path: string, action: () => void): void {
   try {
     action();
   } catch (error) {
-    const { errno = 0, message } = error as NodeJS.ErrnoException;
-    const cause = getSystemErrorMap().get(errno)?.[1] ?? message;
-    throw new InputError(`cannot write the file: ${cause}`, new SourceFile(path, '').span(0, 0));
+    throw new InputError(`cannot write the file: ${systemCause(error)}`, new SourceFile(path, '').span(0, 0));
   }
 }
 

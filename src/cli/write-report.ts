@@ -1,6 +1,5 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import { version } from '../../package.json';
 import { formatProblemBriefly } from '../report/diagnostics.js';
 import type { FormatOptions, RuleHelp } from '../report/format-options.js';
@@ -15,6 +14,7 @@ import type { Host } from './host.js';
 import { uninterrupted } from './interrupt.js';
 import type { ReportFlags } from './options.js';
 import { terminalFor, writeLines } from './streams.js';
+import { systemCause } from './system-error.js';
 
 /** A report, and what only the run that made it can add. */
 export interface FinishedReport {
@@ -65,8 +65,7 @@ async function saveCopies(
     try {
       writeWhole(resolve(host.workingFolder, path), text);
     } catch (error) {
-      const { errno = 0, message } = error as NodeJS.ErrnoException;
-      throw new InputError(`cannot write ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
+      throw new InputError(`cannot write ${path}: ${systemCause(error)}`);
     }
   }
 }

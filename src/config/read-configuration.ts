@@ -14,7 +14,7 @@ import {
 import { checkFormatVersion } from './format-version.js';
 import { readSeverities } from './read-severities.js';
 import { readStatements } from './read-statements.js';
-import { Setting, suggest } from './setting.js';
+import { deploymentName, requireDistinctNames, Setting } from './setting.js';
 
 const formatVersion = 1;
 const rootKeys = [
@@ -50,16 +50,9 @@ export function readConfiguration(file: SourceFile): Configuration {
   settings.get('$schema')?.text();
 
   const list = settings.get('deployments');
-  const byName = new Map<string, ConfiguredDeployment>();
-  for (const deployment of list?.items().map(readDeployment) ?? []) {
-    const { name, span } = deployment;
-    const earlier = byName.get(name);
-    if (earlier) {
-      const { line } = file.positionAt(earlier.span.start);
-      throw new InputError(`the deployment on line ${line} is already named '${name}'`, span);
-    }
-    byName.set(name, deployment);
-  }
+  const deployments = list?.items().map(readDeployment) ?? [];
+  requireDistinctNames('deployment', deployments);
+  const byName = new Map(deployments.map((deployment) => [deployment.name, deployment]));
   if (list && byName.size === 0) throw list.mustBe('a list of at least one deployment');
 
   const groups = settings.get('together')?.items() ?? [];
@@ -68,7 +61,7 @@ export function readConfiguration(file: SourceFile): Configuration {
     folder: dirname(file.path),
     severities: readSeverities(settings.get('rules'), settings.get('overrides')),
     baseline: baseline && readPath(baseline),
-    deployments: [...byName.values()],
+    deployments,
     together: groups.map((group) => readGroup(group, byName)),
     statements: readStatements(settings.get('statements'), [...byName.keys()]),
   };
@@ -111,7 +104,7 @@ function readParameters(setting: Setting): ConfiguredParameters {
   return { kind: 'values', values: node, span };
 }
 
-function readTarget(target: Setting | undefined): ConfiguredTarget {
+export function readTarget(target: Setting | undefined): ConfiguredTarget {
   const parts = Array.from(target?.members(targetKeys) ?? [], ([key, part]) => {
     if (part.filledText().includes('/')) throw part.mustBe('the last part alone, not a resource id');
     return [key, part.text()];
@@ -123,12 +116,11 @@ function readGroup(group: Setting, byName: ReadonlyMap<string, ConfiguredDeploym
   if (group.node.kind !== 'array' || group.node.items.length < 2) {
     throw group.mustBe('a list of at least two deployment names, as in "together": [["hub", "shop"]]');
   }
+  const names = [...byName.keys()];
   const deployments = new Set<ConfiguredDeployment>();
   for (const item of group.items()) {
-    const name = item.text();
-    const deployment = byName.get(name);
-    if (!deployment)
-      throw new InputError(`no deployment is named '${name}'; ${suggest(name, [...byName.keys()])}`, item.span);
+    const name = deploymentName(item, names);
+    const deployment = byName.get(name) as ConfiguredDeployment;
     if (deployments.has(deployment)) throw new InputError(`'${name}' is in this group twice`, item.span);
     deployments.add(deployment);
   }

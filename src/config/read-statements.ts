@@ -1,5 +1,5 @@
 import { InputError } from '../source/problem.js';
-import { type Setting, suggest } from './setting.js';
+import { deploymentName, requireDistinctNames, type Setting, suggest } from './setting.js';
 import {
   type AzureAccess,
   containerTypes,
@@ -22,17 +22,8 @@ type AccessSettings = ReadonlyMap<(typeof accessKeys)[number], Setting>;
 
 /** `deployments` are the names that a statement may be limited to. */
 export function readStatements(list: Setting | undefined, deployments: readonly string[]): Statement[] {
-  const statements: Statement[] = [];
-  for (const item of list?.items() ?? []) {
-    const statement = readStatement(item, deployments);
-    const { name, span } = statement;
-    const earlier = statements.find((one) => one.name === name);
-    if (earlier) {
-      const { line } = span.file.positionAt(earlier.span.start);
-      throw new InputError(`the statement on line ${line} is already named '${name}'`, span);
-    }
-    statements.push(statement);
-  }
+  const statements = list?.items().map((item) => readStatement(item, deployments)) ?? [];
+  requireDistinctNames('statement', statements);
   return statements;
 }
 
@@ -52,11 +43,7 @@ function readStatement(statement: Setting, deployments: readonly string[]): Stat
     access: readAccess(access, mode),
     who: listed(settings.get('who')).map(readParty),
     except: settings.get('except')?.oneOrMore().map(readParty) ?? [],
-    deployments: listed(settings.get('deployments')).map((item) => {
-      const wanted = item.text();
-      if (deployments.includes(wanted)) return wanted;
-      throw new InputError(`no deployment is named '${wanted}'; ${suggest(wanted, deployments)}`, item.span);
-    }),
+    deployments: listed(settings.get('deployments')).map((item) => deploymentName(item, deployments)),
     severity: settings.get('severity')?.oneOf(['error', 'warning', 'note']) ?? 'error',
   };
 }

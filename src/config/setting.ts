@@ -85,3 +85,20 @@ export function nearest(written: string, known: readonly string[]): string | und
   const match = closestMatch(written.toLowerCase(), lowered, { maxDistance });
   return match === undefined ? undefined : known[lowered.indexOf(match)];
 }
+
+/** Throws at the first item whose name an earlier one has. */
+export function requireDistinctNames(what: string, items: readonly { name: string; span: Span }[]): void {
+  const places = new Map<string, Span>();
+  for (const { name, span } of items) {
+    const earlier = places.get(name);
+    const line = earlier?.file.positionAt(earlier.start).line;
+    if (earlier) throw new InputError(`the ${what} on line ${line} is already named '${name}'`, span);
+    places.set(name, span);
+  }
+}
+
+export function deploymentName(setting: Setting, known: readonly string[]): string {
+  const name = setting.text();
+  if (known.includes(name)) return name;
+  throw new InputError(`no deployment is named '${name}'; ${suggest(name, known)}`, setting.span);
+}

@@ -10,7 +10,6 @@ import type { FileSystem } from '../source/file-system.js';
 import { InputError } from '../source/problem.js';
 import { problemAt } from '../workspace/documents.js';
 import type { ParsedTemplates } from '../workspace/parsed-templates.js';
-import { Resolver } from '../workspace/resolver.js';
 import { NothingToAnalyse } from '../workspace/select-entries.js';
 import type { Buffers, OpenBuffer } from './buffers.js';
 import { ObservedFiles } from './observed-files.js';
@@ -81,15 +80,13 @@ export class FileCheck {
     return { path, folder: project.folder, report: emptyReport };
   }
 
-  private check(inputs: Inputs, { files, workingFolder, homeFolder }: Machine): Checked | undefined {
+  private check(inputs: Inputs, { files, workingFolder }: Machine): Checked | undefined {
     const { path } = this;
     const read = (edited: FileSystem): Workload => partReaching(path, inputs.read(edited), edited);
     const workload = unlessNothing(() => read(files));
     if (!workload || workload.jobs.length + workload.clusterJobs.length === 0) return undefined;
     const { report } = analyse(workload, { workingFolder, withOutputs: false });
-    const resolver = new Resolver(files, { workingFolder, homeFolder, moduleCache: this.project.options.moduleCache });
-    const isInModuleCache = (file: string): boolean =>
-      [file, files.realPath?.(file) ?? file].some((one) => resolver.isInModuleCache(one));
+    const isInModuleCache = (file: string): boolean => inputs.isInModuleCache(file);
     return { path, folder: workingFolder, report, fixable: { files, workingFolder, read, isInModuleCache } };
   }
 

@@ -23,13 +23,13 @@ export class ObservedFiles implements FileSystem {
 
   readBytes(path: string): Uint8Array | undefined {
     remember(this.stamps, path, () => stampOf(path));
-    if (!this.buffersRead.has(path)) this.buffersRead.set(path, this.buffers.at(path));
+    remember(this.buffersRead, path, () => this.buffers.at(path));
     return this.buffers.files.readBytes(path);
   }
 
   kindOf(path: string): 'file' | 'folder' | undefined {
     const kind = this.buffers.files.kindOf(path);
-    if (!this.kinds.has(path)) this.kinds.set(path, kind);
+    remember(this.kinds, path, () => kind);
     return kind;
   }
 

@@ -5,7 +5,7 @@ import { isManifestPath } from '../manifests/index.js';
 import { isKustomizationFile } from '../manifests/kustomize/kustomization.js';
 import { skim } from '../manifests/skim.js';
 import { splitDocuments } from '../manifests/yaml/split.js';
-import { append } from '../source/collections.js';
+import { append, remember } from '../source/collections.js';
 import type { FileSystem } from '../source/file-system.js';
 import { SourceFile } from '../source/source-file.js';
 import { readSource } from '../workspace/documents.js';
@@ -72,8 +72,7 @@ export class ProjectIndex {
     for (const path of this.buffers.paths()) {
       const buffer = this.buffers.at(path);
       if (!buffer || !summaries.has(path)) continue;
-      const summary = this.ofBuffers.get(buffer) ?? summarise(new SourceFile(path, buffer.text), this.folder);
-      this.ofBuffers.set(buffer, summary);
+      const summary = remember(this.ofBuffers, buffer, () => summarise(new SourceFile(path, buffer.text), this.folder));
       summaries.set(path, summary);
     }
     return summaries;

@@ -1,4 +1,5 @@
 import type { Diagnostic, PublishDiagnosticsParams } from 'vscode-languageserver';
+import { remember } from '../source/collections.js';
 import type { Buffers, OpenBuffer } from './buffers.js';
 import { carriedOver } from './carry-over.js';
 import { codes, diagnosticsOf, type PlacedDiagnostic } from './diagnostics.js';
@@ -55,8 +56,7 @@ export class Publisher {
   private merged(all: readonly Checked[]): Map<string, Diagnostic[]> {
     const byPath = new Map<string, Map<string, Diagnostic>>();
     for (const checked of all) {
-      const placed = this.converted.get(checked) ?? diagnosticsOf(checked, this.buffers);
-      this.converted.set(checked, placed);
+      const placed = remember(this.converted, checked, () => diagnosticsOf(checked, this.buffers));
       for (const { path, diagnostic } of placed) {
         const own = byPath.get(path) ?? new Map<string, Diagnostic>();
         byPath.set(path, own.set(`${keyOf(diagnostic)} ${diagnostic.message}`, diagnostic));

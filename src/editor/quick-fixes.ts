@@ -7,7 +7,7 @@ import { RENAME_FLAG } from '../fix/verdict.js';
 import { type Fix, type Verified, verifiedFixes } from '../fix/verify.js';
 import type { Finding } from '../report/report.js';
 import { printable } from '../report/terminal.js';
-import { append } from '../source/collections.js';
+import { append, remember } from '../source/collections.js';
 import type { Span } from '../source/source-file.js';
 import type { Buffers } from './buffers.js';
 import { diagnosticsOf, shownAt } from './diagnostics.js';
@@ -38,8 +38,7 @@ export function quickFixes(range: Range, checked: Checked, buffers: Buffers, sup
   return report.findings.flatMap((finding): CodeAction[] => {
     const place = shownAt(finding.location, checked);
     if (place.path !== checked.path || !shareLine(place.range, range)) return [];
-    const outcome = verified.get(finding) ?? verify(finding, fixable);
-    verified.set(finding, outcome);
+    const outcome = remember(verified, finding, () => verify(finding, fixable));
     const alone = { ...checked, report: { ...report, findings: [finding], entries: [], problems: [] } };
     const common = {
       kind: CodeActionKind.QuickFix,

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { InputError } from '../source/problem.js';
+import { programFolder } from './program-folder.js';
 
 export interface TreeEntry {
   readonly kind: 'file' | 'folder' | 'link' | 'submodule';
@@ -141,8 +141,7 @@ function runGit(folder: string, args: readonly string[], input = ''): GitResult 
     input,
     maxBuffer: Number.POSITIVE_INFINITY,
     windowsHide: true,
-    // Windows would otherwise prefer a program in the working folder, which may be a stranger's repository.
-    cwd: process.platform === 'win32' ? homedir() : undefined,
+    cwd: programFolder(),
     env: {
       ...process.env,
       // Inside a hook these are set for the root of the committing repository, and mislead git in any other folder.

@@ -5,6 +5,7 @@ import type { FileSystem } from '../source/file-system.js';
 import { MemoryFileSystem } from '../source/memory-file-system.js';
 import { InputError, type Problem } from '../source/problem.js';
 import { standardInputName } from '../workspace/documents.js';
+import type { Resolver } from '../workspace/resolver.js';
 import { NothingToAnalyse, selectEntries } from '../workspace/select-entries.js';
 import { Workspace } from '../workspace/workspace.js';
 import type { Focus } from './focus.js';
@@ -28,6 +29,7 @@ export class Inputs {
   private readonly clusters: ClusterInputs;
   private olderForms: OlderForms;
   private workspaces = new Map<string, Workspace>();
+  private resolver: Resolver | undefined;
   private allowsLoneState = false;
 
   private constructor(
@@ -161,6 +163,13 @@ export class Inputs {
     const compared = jobs.find(({ older }) => older);
     const deleted = compared && !this.focus ? this.olderForms.deletedEntries(jobs, compared, from, selection) : [];
     return [...jobs, ...deleted.map((one) => ({ ...shared, ...one }))];
+  }
+
+  /** Whether the file, or the one that it links to, is a restored module. */
+  isInModuleCache(path: string): boolean {
+    this.resolver ??= this.workspace(this.files).resolver;
+    const { resolver, files } = this;
+    return [path, files.realPath?.(path) ?? path].some((one) => resolver.isInModuleCache(one));
   }
 
   /** These files, with the run's module cache. */

@@ -4,6 +4,7 @@ import type { ProgramOutput } from '../manifests/index.js';
 import { DiskFileSystem } from '../source/disk-file-system.js';
 import { InputError } from '../source/problem.js';
 import type { Machine, ProgramResult } from './machine.js';
+import { programFolder } from './program-folder.js';
 
 /** In milliseconds. A chart can loop for ever. */
 const renderTimeLimit = 120_000;
@@ -33,8 +34,7 @@ function runToEnd(program: string, args: readonly string[], timeout?: number): P
     // Helm catches the gentler signals, and renders on.
     killSignal: 'SIGKILL',
     maxBuffer: 1 << 28,
-    // Windows would otherwise prefer a program in the working folder, which may be a stranger's repository.
-    cwd: process.platform === 'win32' ? homedir() : undefined,
+    cwd: programFolder(),
   });
   const code = (error as NodeJS.ErrnoException | undefined)?.code;
   if (code === 'ENOENT') return undefined;

@@ -3,7 +3,7 @@ import { type Principal, principalOf } from '../kubernetes/permissions/principal
 import { hang, type Terminal } from '../report/terminal.js';
 import { selectorsOf } from './moments.js';
 import type { RbacPair } from './pair.js';
-import { signed } from './permission-text.js';
+import { roleOf, signed } from './permission-text.js';
 
 /** What changes in an object besides its rules: its subjects, its role, or what it collects. */
 export function objectLines({ live, merged }: RbacPair, terminal: Terminal): string[] {
@@ -32,10 +32,6 @@ function subjectsOf(binding: RbacObject | undefined): Subjects {
     `${kind} ${value} as ${roleOf(binding)}`,
   ];
   return new Map(binding.subjects?.items.map(principalOf).map(entry));
-}
-
-function roleOf({ roleRef }: Binding): string {
-  return `${roleRef.kind.value} ${roleRef.name.value}`;
 }
 
 function aggregationNote(live: Role | undefined, merged: Role): string | undefined {

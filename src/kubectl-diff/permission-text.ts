@@ -1,13 +1,18 @@
 import { chainOf } from '../kubernetes/aggregation/held-rule.js';
-import type { RbacObject } from '../kubernetes/objects.js';
+import type { Binding, RbacObject } from '../kubernetes/objects.js';
 import type { AccessChange } from '../kubernetes/permissions/changes.js';
 import type { PermissionRow } from '../kubernetes/permissions/rows.js';
+import { describePermission } from '../report/permission-text.js';
 import { hang, spaces, type Terminal } from '../report/terminal.js';
 
 type Direction = AccessChange['direction'];
 
 export function titleOf({ kind, namespace, name }: RbacObject): string {
   return `${kind} ${namespace ? `${namespace.value}/` : ''}${name.value}`;
+}
+
+export function roleOf({ roleRef }: Binding): string {
+  return `${roleRef.kind.value} ${roleRef.name.value}`;
 }
 
 export function signed(direction: Direction, text: string, indent: number, { paint, width }: Terminal): string[] {
@@ -28,8 +33,7 @@ export function rowLines(
       partly && 'in part',
       !certain && 'depends on a role that is not in this diff',
     ].filter(Boolean);
-    const named = names.length > 0 ? ` named ${names.join(', ')}` : '';
-    const text = `${verbs.join(', ')} on ${targets.join(', ')}${named}`;
+    const text = describePermission({ verbs, resources: targets, names: names.length > 0 ? names : undefined });
     return signed(direction, remarks.length > 0 ? `${text} (${remarks.join('; ')})` : text, indent, terminal);
   });
 }
@@ -37,7 +41,7 @@ export function rowLines(
 export function accessLines({ direction, grant, rows, isOpen }: AccessChange, terminal: Terminal): string[] {
   const { principal, binding } = grant;
   const place = binding.namespace ? `in ${binding.namespace.value}` : 'cluster-wide';
-  const role = `${binding.roleRef.kind.value} ${binding.roleRef.name.value}`;
+  const role = roleOf(binding);
   const heading = `${principal.kind} ${principal.value} ${direction === 'gain' ? 'gains' : 'loses'} ${place}, through ${titleOf(binding)} and ${role}:`;
   return [
     ...hang('', 0, heading, terminal.width, terminal.paint.bold),

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { isUint8Array } from 'node:util/types';
-import { deployerNames, targetKeys } from '../config/configuration.js';
+import { deployerNames } from '../config/configuration.js';
+import { readTarget } from '../config/read-configuration.js';
 import { Setting } from '../config/setting.js';
 import type { InputOptions } from '../inputs/options.js';
 import type { Query } from '../queries/query.js';
@@ -21,18 +22,24 @@ export interface ReadOptions {
 }
 
 const optionNames = [
-  ...(['paths', 'workingFolder', 'files', 'readDisk', 'parameters', 'target', 'env', 'from', 'state'] as const),
-  ...([
-    'moduleCache',
-    'allowFolders',
-    'config',
-    'deployments',
-    'deployer',
-    'defaultNamespace',
-    'release',
-    'values',
-    'baseline',
-  ] as const),
+  'paths',
+  'workingFolder',
+  'files',
+  'readDisk',
+  'parameters',
+  'target',
+  'env',
+  'from',
+  'state',
+  'moduleCache',
+  'allowFolders',
+  'config',
+  'deployments',
+  'deployer',
+  'defaultNamespace',
+  'release',
+  'values',
+  'baseline',
 ] satisfies (keyof Options)[];
 
 export function readOptions(options: Options): ReadOptions {
@@ -40,14 +47,14 @@ export function readOptions(options: Options): ReadOptions {
   const given = settingOf(files ? { ...options, files: undefined } : options, 'the options').members(optionNames);
   const text = (name: keyof Options): string | undefined => given.get(name)?.filledText();
   const workingFolder = resolve(text('workingFolder') ?? '.');
-  const target = Array.from(given.get('target')?.members(targetKeys) ?? [], ([key, value]) => [key, segment(value)]);
+  const target = readTarget(given.get('target'));
   return {
     paths: texts(given.get('paths')) ?? [],
     workingFolder,
     files: files === undefined ? {} : readFiles(files, workingFolder),
     readsDisk: given.get('readDisk')?.flag() ?? files === undefined,
     flags: {
-      ...Object.fromEntries(target),
+      ...target,
       parameters: unlessEmpty(given.get('parameters')?.oneOrMore().flatMap(parameterArgument)),
       env: Array.from(given.get('env')?.members() ?? [], ([name, value]) => `${name}=${value.text()}`),
       from: text('from'),
@@ -108,11 +115,6 @@ function texts(setting: Setting | undefined): string[] | undefined {
 
 function unlessEmpty(list: string[] | undefined): string[] | undefined {
   return list?.length === 0 ? undefined : list;
-}
-
-function segment(setting: Setting): string {
-  if (setting.text().includes('/')) throw setting.mustBe('the last part alone, not a resource id');
-  return setting.filledText();
 }
 
 /** As `-p` takes it. */

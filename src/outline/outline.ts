@@ -1,3 +1,4 @@
+import { remember } from '../source/collections.js';
 import type { SourceFile } from '../source/source-file.js';
 import { outlineBicep } from './bicep.js';
 import { outlineJson } from './json.js';
@@ -10,9 +11,7 @@ const outlines = new WeakMap<SourceFile, readonly Part[]>();
 
 /** The nested parts of a file in any of the three languages. A file that cannot be read has none. */
 export function outlineOf(file: SourceFile): readonly Part[] {
-  const parts = outlines.get(file) ?? (file.text.length > MAX_LENGTH ? [] : readerOf(file)(file));
-  outlines.set(file, parts);
-  return parts;
+  return remember(outlines, file, () => (file.text.length > MAX_LENGTH ? [] : readerOf(file)(file)));
 }
 
 function readerOf({ path, text }: SourceFile): (file: SourceFile) => Part[] {

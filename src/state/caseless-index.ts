@@ -1,3 +1,5 @@
+import { remember } from '../source/collections.js';
+
 /** This many characters from each end of a text, and as many from between, go into its hash. */
 const SAMPLED = 8;
 
@@ -18,9 +20,7 @@ export class CaselessIndex<T> {
   }
 
   get(text: string): readonly T[] {
-    const matches = this.found.get(text) ?? this.search(text);
-    this.found.set(text, matches);
-    return matches;
+    return remember(this.found, text, () => this.search(text));
   }
 
   /** Whether two items have the same text. */

@@ -36,8 +36,8 @@ export function readJsonExport(file: SourceFile): RecordList {
 }
 
 /**
- * Parses a list piece by piece, so that the fields nobody needs die young. Where a piece ends is a guess, but only a
- * right guess parses.
+ * Parses a list piece by piece, so that the fields nobody needs die young. Each piece has its own finder, so that
+ * placing a record scans only that piece.
  */
 function readList(file: SourceFile, opening: number): RecordList {
   const { text } = file;
@@ -50,6 +50,7 @@ function readList(file: SourceFile, opening: number): RecordList {
     // Each piece follows the opening bracket or a comma.
     for (let before = opening; before < text.length; ) {
       const start = before;
+      // The quick way, for as long as the records look like the first.
       for (let record = layout?.read(text, before + 1); layout && record; ) {
         if (before === start) pieces.push({ firstIndex, finder: new ItemFinder(file, before, []) });
         before = layout.end;
@@ -58,6 +59,7 @@ function readList(file: SourceFile, opening: number): RecordList {
         record = before - start < pieceLength ? layout.read(text, before + 1) : undefined;
       }
       if (before - start >= pieceLength) continue;
+      // The general way. Where a piece ends is a guess, but only a right guess parses; after a wrong one it grows.
       boundary.lastIndex = before + length;
       const end = boundary.test(text) ? boundary.lastIndex - 1 : text.length;
       const isLast = end === text.length;

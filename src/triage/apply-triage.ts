@@ -9,16 +9,10 @@ import { type Acceptance, acceptanceOf, covers } from './baseline-file.js';
 import { Comments, type Sources } from './comments.js';
 import type { Triage } from './triage.js';
 
-/**
- * Sets severities, and moves the findings that are suppressed, switched off or accepted to `dismissed`.
- * It starts afresh from what was found, so it can be applied again to the merged reports of a split run.
- */
+/** Sets severities, and moves the findings that are suppressed, switched off or accepted to `dismissed`. */
 export function applyTriage(report: Report, triage: Triage, sources: Sources): Report {
-  const found = undismissed(report);
-  const comments = new Comments(sources, [
-    ...(report.commentedFiles ?? []),
-    ...found.map(({ location }) => location.file),
-  ]);
+  const found = report.findings;
+  const comments = new Comments(sources);
   const isAbsent = provesAbsence(report, triage);
   const unused = comments.unusedBy(found, isAbsent);
   const accepted = new Map(triage.baseline?.accepted.map((one) => [one.fingerprint, one]));
@@ -36,8 +30,7 @@ export function applyTriage(report: Report, triage: Triage, sources: Sources): R
     if (dismissal) dismissed.push({ ...graded, dismissal });
     else findings.push(graded);
   }
-  const known = new Set(report.problems.map((problem) => JSON.stringify(problem)));
-  const problems = [...report.problems, ...comments.problems.filter((one) => !known.has(JSON.stringify(one)))];
+  const problems = [...report.problems, ...comments.problems];
   const result = { ...report, findings, problems, dismissed: orNone(dismissed) };
   const staleAcceptances = staleIn(result, triage).length || undefined;
   return { ...result, commentedFiles: orNone(comments.files), staleAcceptances };

@@ -7,7 +7,7 @@ import { type Suppression, suppressionsIn } from './suppressions.js';
 
 /** The text behind a report. Files are spelt as in its locations. */
 export interface Sources {
-  /** The files that were analysed. Those that the report names need not be listed. */
+  /** Each file that may hold suppressions, once. */
   readonly files: readonly string[];
   read(file: string): SourceFile | undefined;
 }
@@ -17,8 +17,8 @@ export class Comments {
   readonly problems: ReportedProblem[] = [];
   private readonly byFile = new Map<string, readonly Suppression[]>();
 
-  constructor(sources: Sources, named: readonly string[]) {
-    for (const name of [...new Set([...sources.files, ...named])].sort()) {
+  constructor(sources: Sources) {
+    for (const name of sources.files.toSorted()) {
       const file = sources.read(name);
       if (!file || file.isExternal) continue;
       const { suppressions, problems } = suppressionsIn(file);

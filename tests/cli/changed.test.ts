@@ -99,8 +99,8 @@ test('--with-deleted reads no entry if no file is named or deleted, even before 
   expect([outcome.status, said(outcome)]).toEqual([0, expect.stringContaining('no entry was read')]);
 });
 
-test('the report says how many entries were left out', async () => {
-  const { status, stdout } = await onDisk('check --changed HEAD', temporaryRepository(FILES));
+test.each(['text', 'markdown', 'html'])('the %s report says how many entries were left out', async (format) => {
+  const { status, stdout } = await onDisk(`check --changed HEAD --format ${format}`, temporaryRepository(FILES));
   expect([status, stdout]).toEqual([0, expect.stringContaining('6 other entries were not part of this run')]);
 });
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { programFolder } from '../../inputs/program-folder.js';
 import { InputError } from '../../source/problem.js';
 import type { Event } from './settings.js';
 
@@ -98,7 +98,7 @@ export class Checkout {
     return spawnSync('git', ['-C', this.folder, '-c', 'safe.bareRepository=explicit', ...args], {
       encoding: 'utf8',
       env: { ...process.env, ...env },
-      cwd: process.platform === 'win32' ? homedir() : undefined,
+      cwd: programFolder(),
     });
   }
 }

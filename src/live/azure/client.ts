@@ -8,6 +8,7 @@ import {
   proxyPolicy,
 } from '@azure/core-rest-pipeline';
 import type { AccessToken } from '@azure/identity';
+import { jsonIn } from '../json.js';
 import { causeOf, PullError } from '../pull-error.js';
 import type { Access } from './access.js';
 import type { Progress } from './choices.js';
@@ -80,7 +81,7 @@ export class Client {
         continue;
       }
       const { status, headers } = reply;
-      const body = jsonIn(reply.bodyAsText);
+      const body = jsonIn(reply.bodyAsText ?? '');
       if (status === 200 && body) return { body, headers };
       if (status === 200) throw new PullError(`the answer from ${url.origin} is truncated, or is not JSON; try again`);
       if (!passingStatuses.includes(status) || attempt === attempts) throw new Refusal(status, body, token);
@@ -153,12 +154,4 @@ function quotaWait(headers: HttpHeaders): number | undefined {
   const time = /^(\d+):(\d+):(\d+(?:\.\d+)?)$/.exec(headers.get('x-ms-user-quota-resets-after') ?? '');
   if (headers.get('x-ms-user-quota-remaining') !== '0' || !time) return undefined;
   return Math.max(Math.ceil(time.slice(1).reduce((seconds, part) => seconds * 60 + Number(part), 0)), 1);
-}
-
-function jsonIn(text: string | null | undefined): Body | undefined {
-  try {
-    return Object(JSON.parse(text ?? ''));
-  } catch {
-    return undefined;
-  }
 }

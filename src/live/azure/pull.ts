@@ -1,4 +1,4 @@
-import { PullError } from '../pull-error.js';
+import { orFailure } from '../pull-error.js';
 import { accessTo } from './access.js';
 import type { AzureChoice, Progress } from './choices.js';
 import { Client } from './client.js';
@@ -14,17 +14,11 @@ export interface PulledAzure {
   readonly notes: readonly string[];
 }
 
-/** This is the entry of a bundle of its own, so a failure is a value: its classes are not the caller's. */
-export async function pullAzureState(
+export function pullAzureState(
   choice: AzureChoice,
   progress: Progress,
 ): Promise<PulledAzure | { readonly failure: string }> {
-  try {
-    return await pull(choice, progress);
-  } catch (error) {
-    if (error instanceof PullError) return { failure: error.message };
-    throw error;
-  }
+  return orFailure(pull(choice, progress));
 }
 
 async function pull(choice: AzureChoice, progress: Progress): Promise<PulledAzure> {

@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js';
+import { jsonIn } from '../json.js';
 import { causeOf, PullError } from '../pull-error.js';
 
 export interface Reply {
@@ -55,7 +56,11 @@ export class Connection {
       });
       const bytes = await buffer(response);
       const text = (response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes).toString();
-      return { status: response.statusCode ?? 0, body: jsonIn(text), retryAfter: response.headers['retry-after'] };
+      return {
+        status: response.statusCode ?? 0,
+        body: jsonIn(text) ?? {},
+        retryAfter: response.headers['retry-after'],
+      };
     } catch (error) {
       if (signal.aborted) {
         throw new PullError(`${this.origin} did not answer within ${this.timeoutSeconds} s; --timeout allows longer`);
@@ -79,12 +84,4 @@ function serverOf({ server, name, skipTLSVerify }: Cluster): URL {
   const fault =
     url?.protocol === 'http:' ? 'plain HTTP, which needs insecure-skip-tls-verify: true' : 'no https:// address';
   throw new PullError(`the server of the cluster "${name}" is ${fault}`);
-}
-
-function jsonIn(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return {};
-  }
 }

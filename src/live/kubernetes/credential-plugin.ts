@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { basename, resolve } from 'node:path';
 import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js';
+import { jsonIn } from '../json.js';
 import { causeOf, PullError } from '../pull-error.js';
 import type { KubeconfigChoice, Target } from './kubeconfig.js';
 
@@ -52,7 +53,9 @@ export function withPluginCredentials(
   if (error) throw failure(code === 'ENOENT' ? 'is not installed' : `cannot be run: ${causeOf(error)}`);
   if (status !== 0) throw failure(status === null ? 'was stopped' : `failed with status ${status}`);
 
-  const { token, clientCertificateData, clientKeyData } = credentialIn(stdout);
+  const { token, clientCertificateData, clientKeyData }: Partial<Record<string, string>> = Object(
+    jsonIn(stdout)?.status,
+  );
   if (!token && !clientKeyData) throw failure('printed no ExecCredential');
   const encode = (pem: string | undefined): string | undefined => pem && Buffer.from(pem).toString('base64');
   const certificate = clientKeyData && { certData: encode(clientCertificateData), keyData: encode(clientKeyData) };
@@ -67,12 +70,4 @@ function clusterInfo({ server, caData, tlsServerName, skipTLSVerify, proxyUrl }:
     'insecure-skip-tls-verify': skipTLSVerify,
     'proxy-url': proxyUrl,
   };
-}
-
-function credentialIn(output: string): Partial<Record<string, string>> {
-  try {
-    return Object(JSON.parse(output).status);
-  } catch {
-    return {};
-  }
 }

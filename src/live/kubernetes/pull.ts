@@ -1,4 +1,4 @@
-import { PullError } from '../pull-error.js';
+import { orFailure } from '../pull-error.js';
 import { Connection } from './connection.js';
 import { withPluginCredentials } from './credential-plugin.js';
 import { findTarget, type KubeconfigChoice } from './kubeconfig.js';
@@ -30,14 +30,8 @@ export interface StateFile {
 export type PullResult =
   { readonly state: StateFile; readonly notes: readonly string[] } | { readonly failure: string };
 
-/** This is the entry of a bundle of its own, so a failure is a value: its classes are not the caller's. */
-export async function pullKubernetesState(request: PullRequest): Promise<PullResult> {
-  try {
-    return await pull(request);
-  } catch (error) {
-    if (error instanceof PullError) return { failure: error.message };
-    throw error;
-  }
+export function pullKubernetesState(request: PullRequest): Promise<PullResult> {
+  return orFailure(pull(request));
 }
 
 async function pull(request: PullRequest): Promise<PullResult> {
