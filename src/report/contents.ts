@@ -1,5 +1,5 @@
 // What every format takes from a report, so that all agree.
-import { groupBy } from '../source/collections.js';
+import { groupBy } from './group-by.js';
 import type { Entry, Finding, Report, Severity, Unresolved, Widening } from './report.js';
 import { fileAndLine, place } from './terminal.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../source/collections.js';
+import { groupBy } from './group-by.js';
 import type { LineReader, Location } from './report.js';
 import { type Paint, place, printable, spaces, type Terminal, widthOf, wrap } from './terminal.js';
 

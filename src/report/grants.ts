@@ -1,4 +1,4 @@
-import { groupBy } from '../source/collections.js';
+import { groupBy } from './group-by.js';
 import { describeOnlyIf, entryName, spelt } from './phrases.js';
 import type { CustomRole, Entry, Grant } from './report.js';
 import { count, fileAndLine, hang, printable, spaces, type Terminal, widthOf, wrap } from './terminal.js';

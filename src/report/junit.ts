@@ -1,6 +1,6 @@
-import { groupBy } from '../source/collections.js';
 import { type Annotation, annotationsOf } from './annotations.js';
 import type { FormatOptions } from './format-options.js';
+import { groupBy } from './group-by.js';
 import type { Report } from './report.js';
 import { summaryOf } from './summary.js';
 import { place, printable } from './terminal.js';

@@ -1,7 +1,7 @@
-import { groupBy } from '../source/collections.js';
 import { unresolvedOf } from './contents.js';
 import { formatFinding } from './diagnostics.js';
 import type { FormatOptions } from './format-options.js';
+import { groupBy } from './group-by.js';
 import { changeSections, inventorySections } from './markdown/access.js';
 import { codeBlock, prose, sourceLink } from './markdown/inline.js';
 import { fitSections, folded } from './markdown/sections.js';

@@ -1,9 +1,9 @@
 import type * as Sarif from 'sarif';
-import { groupBy } from '../source/collections.js';
 import { adviceOf, describeUnresolved, describeWidening, problemCode, unresolvedCode } from './annotations.js';
 import { unresolvedOf, wideningsOf } from './contents.js';
 import { inFile } from './fingerprint.js';
 import type { FormatOptions, RuleHelp, SuggestedFix } from './format-options.js';
+import { groupBy } from './group-by.js';
 import { formatJson } from './json.js';
 import type { Finding, Location, Report } from './report.js';
 import { pathFromRoot, uriFromRoot } from './repository-path.js';

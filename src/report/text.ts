@@ -1,8 +1,8 @@
-import { groupBy } from '../source/collections.js';
 import { hasAccess, shownFindings, unresolvedOf } from './contents.js';
 import { formatFinding, formatProblem } from './diagnostics.js';
 import type { TextOptions } from './format-options.js';
 import { formatGrants } from './grants.js';
+import { groupBy } from './group-by.js';
 import { formatPermissions } from './permission-text.js';
 import type { Entry, LineReader, Report, Unresolved } from './report.js';
 import { formatExtent, formatVerdict } from './summary.js';

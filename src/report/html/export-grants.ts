@@ -1,4 +1,4 @@
-import { groupBy } from '../../source/collections.js';
+import { groupBy } from '../group-by.js';
 import { describeOnlyIf, entryName, spelt } from '../phrases.js';
 import type { Entry, Grant, JsonValue } from '../report.js';
 import { addressOf } from '../repository-path.js';

@@ -1,6 +1,6 @@
-import { groupBy } from '../../source/collections.js';
 import { outcomeOf } from '../diagnostics.js';
 import { type Dismissal, type DismissedFinding, dismissalPhrases } from '../dismissed.js';
+import { groupBy } from '../group-by.js';
 import type { Finding } from '../report.js';
 import { callChain, count, fileAndLine } from '../terminal.js';
 import { html, type Markup } from './markup.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../source/collections.js';
+import { groupBy } from '../group-by.js';
 import type { ReportedProblem, Unresolved } from '../report.js';
 import { html } from './markup.js';
 import { foldAfter, type Section } from './section.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../source/collections.js';
+import { groupBy } from '../group-by.js';
 import type { Location } from '../report.js';
 import { html, type Markup } from './markup.js';
 import { placeLink, type Sources } from './sources.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../source/collections.js';
 import { wideningsOf, wideningTitles } from '../contents.js';
+import { groupBy } from '../group-by.js';
 import type { Entry, Widening } from '../report.js';
 import { fileAndLine } from '../terminal.js';
 import { html, type Markup } from './markup.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../source/collections.js';
 import type { FormatOptions } from '../format-options.js';
+import { groupBy } from '../group-by.js';
 import { formatPermissions } from '../permission-text.js';
 import { describeOnlyIf } from '../phrases.js';
 import type { CustomRole, Entry, Grant } from '../report.js';

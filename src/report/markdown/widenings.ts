@@ -1,6 +1,6 @@
-import { groupBy } from '../../source/collections.js';
 import { furtherSteps, wideningTitles } from '../contents.js';
 import type { FormatOptions } from '../format-options.js';
+import { groupBy } from '../group-by.js';
 import type { Entry, Widening } from '../report.js';
 import { fileAndLine } from '../terminal.js';
 import { nameEntries } from './access.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../source/collections.js';
+import { groupBy } from '../../group-by.js';
 import type { Column } from '../page-data.js';
 import type { Row } from './rows.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../source/collections.js';
+import { groupBy } from '../../group-by.js';
 import { type Column, changes, columns } from '../page-data.js';
 import { badge } from './badge.js';
 import { button, element, shape } from './dom.js';

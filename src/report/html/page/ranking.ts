@@ -1,4 +1,4 @@
-import { groupBy } from '../../../source/collections.js';
+import { groupBy } from '../../group-by.js';
 import { type Column, columns } from '../page-data.js';
 import { button, element } from './dom.js';
 import type { Filter, Narrow } from './filter.js';
