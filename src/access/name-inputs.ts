@@ -5,11 +5,12 @@ import { conjuncts } from '../evaluate/terms/logic.js';
 import { termsIn } from '../evaluate/terms/rewrite.js';
 import { runtimePath } from '../evaluate/terms/runtime.js';
 import { shapeOf } from '../evaluate/terms/shape.js';
-import { type Guard, isCall, isTerm, Term, type TermKind, type Value } from '../evaluate/terms/value.js';
+import { type Guard, isCall, isTerm, mayHold, Term, type TermKind, type Value } from '../evaluate/terms/value.js';
 
 const VARYING: readonly TermKind[] = ['parameter', 'target', 'token', 'deployer'];
 
 export function dependsOn(kind: TermKind, ...values: readonly Value[]): Term | undefined {
+  if (!values.some((value) => mayHold(value, kind))) return undefined;
   return termsIn(values, (item) => item.kind === 'context').find((item) => item.kind === kind);
 }
 

@@ -1,4 +1,4 @@
-import { containersOf, groupScope, joinSegments, parseId } from '../evaluate/resource-id.js';
+import { groupScope, isType, joinSegments, parseId } from '../evaluate/resource-id.js';
 import { allSame, type Comparison, compare } from '../evaluate/terms/compare.js';
 import { cut, foldCase, text } from '../evaluate/terms/text.js';
 import { isTerm, type Value } from '../evaluate/terms/value.js';
@@ -32,5 +32,9 @@ export function groupOf(id: Value): Value | undefined {
 
 /** The resource directly in a group or subscription that this one is, or is part of. */
 export function topResourceOf(id: Value): Value {
-  return containersOf(id).findLast((container) => parseId(container)?.resource !== undefined) ?? id;
+  const segments = parseId(id)?.segments ?? [];
+  // `providers`, a namespace, a type and a name.
+  const end = segments.findIndex((key, at) => at % 2 === 1 && typeof key === 'string' && isType(key, 'providers')) + 4;
+  const top = end >= 4 && end < segments.length ? joinSegments(segments.slice(0, end)) : id;
+  return parseId(top)?.resource ? top : id;
 }

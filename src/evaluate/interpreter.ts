@@ -4,6 +4,7 @@ import type {
   Comprehension,
   Expression,
   NameReference,
+  ObjectExpression,
   ResourceReference,
   UserCall,
 } from '../template/expression.js';
@@ -69,13 +70,11 @@ function evaluateHere(expression: Expression, environment: Environment): Value {
       if (typeof expression.value === 'string' && hasToken(expression.value)) trace().usesPlaceholder = true;
       return expression.value;
     case 'array':
-      return new List(expression.items.map((item) => slotFor(item, environment)));
+      return new List(slotsFor(expression.items, environment));
     case 'object':
-      return objectOf(
-        expression.properties.map(({ key, value }) => [evaluate(key, environment), slotFor(value, environment)]),
-      );
+      return evaluateObject(expression, environment);
     case 'interpolation':
-      return text(...expression.parts.map((part) => evaluate(part, environment)));
+      return text(...evaluateAll(expression.parts, environment));
     case 'call':
       return callFunction(expression, environment);
     case 'access':
@@ -99,15 +98,31 @@ function evaluateHere(expression: Expression, environment: Environment): Value {
   }
 }
 
+export function evaluateAll(expressions: readonly Expression[], environment: Environment): Value[] {
+  return expressions.map((expression) => evaluate(expression, environment));
+}
+
+export function slotsFor(expressions: readonly Expression[], environment: Environment): Slot[] {
+  return expressions.map((expression) => slotFor(expression, environment));
+}
+
+function evaluateObject({ properties }: ObjectExpression, environment: Environment): Value {
+  return objectOf(properties.map(({ key, value }) => [evaluate(key, environment), slotFor(value, environment)]));
+}
+
 function evaluateAccess(expression: Access, environment: Environment): Value {
-  const keyOf = (step: AccessStep): ((base: Value) => Value) => {
+  // The base comes last, so that a failure can point to where the object was written.
+  const written = evaluate(expression.key, environment);
+  const base = evaluate(expression.base, environment);
+  const key = expression.fromEnd ? fromEnd(base, written) : written;
+  return expression.safe ? accessChain(base, key, keysOfChain(expression.safe, environment)) : access(base, key);
+}
+
+function keysOfChain(steps: readonly AccessStep[], environment: Environment): ((base: Value) => Value)[] {
+  return steps.map((step) => {
     const key = evaluate(step.key, environment);
     return (base) => (step.fromEnd ? fromEnd(base, key) : key);
-  };
-  // The base comes last, so that a failure can point to where the object was written.
-  const key = keyOf(expression);
-  const base = evaluate(expression.base, environment);
-  return expression.safe ? accessChain(base, key(base), expression.safe.map(keyOf)) : access(base, key(base));
+  });
 }
 
 function evaluateName({ kind, name, from }: NameReference, environment: Environment): Value {

@@ -32,9 +32,9 @@ export function managementGroupScope(name: Value): Value {
 
 /** `names` has one name for each level of the type. */
 export function resourceId(scope: Value, type: string, names: readonly Value[]): Value {
-  const [namespace, ...levels] = type.split('/');
-  const parts: Value[] = [scope, `/providers/${namespace}`];
-  for (const [i, level] of levels.entries()) parts.push(`/${level}/`, names[i] ?? '');
+  const levels = type.split('/');
+  const parts: Value[] = [scope, `/providers/${levels[0]}`];
+  for (let i = 1; i < levels.length; i++) parts.push(`/${levels[i]}/`, names[i - 1] ?? '');
   return text(...parts);
 }
 
@@ -126,7 +126,9 @@ export function joinSegments(segments: readonly Value[]): Value {
 }
 
 /** The ids of everything that contains this one, nearest first, down to a subscription or a management group. */
-export function containersOf(id: Value): Value[] {
+export const containersOf: (id: Value) => readonly Value[] = memoised(findContainers);
+
+function findContainers(id: Value): Value[] {
   const segments = parseId(id)?.segments ?? [];
   const containers: Value[] = [];
   for (let end = segments.length - 2; end > 1; end -= 2) {

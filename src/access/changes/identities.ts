@@ -2,7 +2,7 @@ import { identityKey } from '../../azure/inventory.js';
 import { rewrite, substitute } from '../../evaluate/terms/rewrite.js';
 import { runtimePath } from '../../evaluate/terms/runtime.js';
 import { foldCase } from '../../evaluate/terms/text.js';
-import { isTerm, Term, type Value } from '../../evaluate/terms/value.js';
+import { ALL_KINDS, isTerm, Term, type Value } from '../../evaluate/terms/value.js';
 import type { LiveAssignment } from '../../state/azure-state.js';
 import type { Assignment } from '../grant.js';
 import type { LiveIndex } from './live-index.js';
@@ -35,7 +35,7 @@ export class Identities {
   }
 
   private resolver(isUsed: (item: Term) => boolean): Resolve {
-    const resolve: Resolve = (value) => (value instanceof Term ? rewrite(value, known) : value);
+    const resolve: Resolve = (value) => (value instanceof Term ? rewrite(value, ALL_KINDS, known) : value);
     const known = (item: Term): Value | undefined => {
       if (this.learnt.has(item) && isUsed(item)) return this.learnt.get(item);
       const path = runtimePath(item);

@@ -64,14 +64,16 @@ function addressUnder(scope: Value, type: string, fullName: Value): Address {
 /** The type `<parent type>/providers/locks`, with the name `<parent name>/Microsoft.Authorization/<name>`. */
 function oldStyleExtension(scope: Value, type: string, fullName: Value): Address | undefined {
   const [, parentType, ownType] = /^(.+)\/providers\/([^/]+)$/i.exec(type) ?? [];
+  if (!parentType) return undefined;
   const segments = cut(fullName, '/').map((pieces) => text(...pieces));
   const namespace = segments.at(-2);
-  if (!parentType || segments.length < 3 || typeof namespace !== 'string') return undefined;
+  if (segments.length < 3 || typeof namespace !== 'string') return undefined;
   const parent = addressUnder(scope, parentType, joinSegments(segments.slice(0, -2)));
   return addressUnder(parent.id, `${namespace}/${ownType}`, segments.at(-1) ?? '');
 }
 
-function placedAt(instance: ResourceInstance): Value {
+/** The scope that a declaration without a parent is deployed to. It needs no name to be evaluated. */
+export function placedAt(instance: ResourceInstance): Value {
   const { placement } = instance.declaration;
   const { target } = instance.deployment;
   const value = (expression: Expression | undefined): Value | undefined => {

@@ -1,8 +1,10 @@
+import { remember } from '../../source/collections.js';
+import type { Template, TemplateLoader } from '../../template/template.js';
 import type { PlainType, Type } from '../../template/type.js';
 import { declaredName, type Frame } from '../environment.js';
-import { spend } from '../terms/session.js';
+import { session, spend } from '../terms/session.js';
 import type { Shape } from '../terms/shape.js';
-import { Term } from '../terms/value.js';
+import { opaque } from '../terms/term.js';
 import { hasSecureParts } from './secure-parts.js';
 
 /** Aliases that refer to each other in a circle end here. */
@@ -11,17 +13,44 @@ const MAX_ALIASES = 64;
 /** A type that could not be followed says nothing, not even whether its value may be left out. */
 const UNRESOLVED_TYPE: Shape = { kind: 'any' };
 
-/** What a declared type guarantees, through aliases and imports. */
-export function declaredShape(type: Type, frame: Frame, depth: number = 0): Shape {
+/** Where a type is declared. An imported type is another one in another revision, and so under another loader. */
+interface Home {
+  readonly template: Template;
+  readonly loader: TemplateLoader;
+}
+
+const shapesByLoader = new WeakMap<TemplateLoader, Map<Type, Shape>>();
+const noShapes = (): Map<Type, Shape> => new Map();
+
+/** What a declared type guarantees, through aliases and imports. It holds no term, so all entries share it. */
+export function declaredShape(type: Type, { template, deployment }: Frame): Shape {
+  return sharedShape(type, template, deployment.context.loader);
+}
+
+function sharedShape(type: Type, template: Template, loader: TemplateLoader): Shape {
+  const shapes = remember(shapesByLoader, loader, noShapes);
+  const known = shapes.get(type);
+  if (known) return known;
+  const { gaps } = session();
+  const earlierGaps = gaps.length;
+  const shape = shapeOfType(type, { template, loader }, 0);
+  // Each entry has to list a missing import for itself.
+  if (gaps.length === earlierGaps) shapes.set(type, shape);
+  return shape;
+}
+
+function shapeOfType(type: Type, { template, loader }: Home, depth: number): Shape {
   spend(1);
-  if (type.kind !== 'named') return plainShape(type, frame);
-  const home = frame.imported(type.from);
-  if (home instanceof Term || depth > MAX_ALIASES) return UNRESOLVED_TYPE;
+  if (type.kind !== 'named') return plainShape(type, { template, loader });
+  const declaring = type.from ? loader.load(type.from) : template;
+  if ('reason' in declaring) opaque(declaring.reason, type.from?.span);
+  if ('reason' in declaring || depth > MAX_ALIASES) return UNRESOLVED_TYPE;
+  const home = { template: declaring, loader };
   const { types } = home.template;
   const aliased = types.get(declaredName(types, type.name) ?? type.name);
   const step = (shape: Shape | undefined, key: string): Shape | undefined =>
     key === '*' ? shape?.rest?.() : shape?.property?.(key);
-  const shape = (type.path ?? []).reduce(step, aliased && declaredShape(aliased, home, depth + 1)) ?? UNRESOLVED_TYPE;
+  const shape = (type.path ?? []).reduce(step, aliased && shapeOfType(aliased, home, depth + 1)) ?? UNRESOLVED_TYPE;
   if (type.nullable === undefined && !type.secure && !type.allowed && !type.minLength) return shape;
   return {
     ...shape,
@@ -32,14 +61,14 @@ export function declaredShape(type: Type, frame: Frame, depth: number = 0): Shap
   };
 }
 
-function plainShape(type: PlainType, frame: Frame): Shape {
+function plainShape(type: PlainType, { template, loader }: Home): Shape {
   const { kind, nullable, secure, allowed, minLength, properties, rest } = type;
   const isNeverBlank = kind === 'int' || (allowed !== undefined && !allowed.includes(''));
   return {
     kind,
     nullable,
     secure,
-    hasSecureParts: hasSecureParts(type, frame.template, frame.deployment.context.loader),
+    hasSecureParts: hasSecureParts(type, template, loader),
     allowed,
     nonEmpty: !!minLength || isNeverBlank,
     isSegment: kind === 'int' || allowed?.every((value) => !String(value).includes('/')),
@@ -47,8 +76,8 @@ function plainShape(type: PlainType, frame: Frame): Shape {
       properties &&
       ((key): Shape | undefined => {
         const declared = properties.get(declaredName(properties, key) ?? key);
-        return declared && declaredShape(declared, frame);
+        return declared && sharedShape(declared, template, loader);
       }),
-    rest: rest && ((): Shape => declaredShape(rest, frame)),
+    rest: rest && ((): Shape => sharedShape(rest, template, loader)),
   };
 }

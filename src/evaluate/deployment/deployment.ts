@@ -35,10 +35,11 @@ export class Deployment {
   /** Tells deployments of one entry apart. */
   readonly path: string;
   readonly name: Slot;
+  /** The module calls from the entry down to this one. */
+  readonly callers: readonly ResourceInstance[];
   private readonly environment: Environment;
   private readonly parameters = new Map<string, Slot>();
   private readonly libraries = new Map<Template, Frame>();
-  private knownGuard: Guard | undefined;
   private knownOutputs: Dict | undefined;
 
   constructor(
@@ -49,6 +50,7 @@ export class Deployment {
     private readonly bindParameter: ParameterBinder,
   ) {
     this.path = caller ? `${caller.deployment.path}/${caller.id}` : (context.label ?? '');
+    this.callers = caller ? [...caller.callers, caller] : [];
     this.name =
       caller?.slot(caller.declaration.name) ??
       Slot.of(term('deployment-name', 'deployment().name', [this.path], SEGMENT));
@@ -62,8 +64,7 @@ export class Deployment {
   }
 
   get guard(): Guard {
-    this.knownGuard ??= this.caller?.guard ?? true;
-    return this.knownGuard;
+    return this.caller?.guard ?? true;
   }
 
   get outputs(): Dict {
@@ -85,6 +86,8 @@ export class Deployment {
   }
 
   parameter(written: string): Slot | undefined {
+    const known = this.parameters.get(written);
+    if (known) return known;
     const parameter = this.template.parameters.get(declaredName(this.template.parameters, written) ?? written);
     if (!parameter) return undefined;
     let slot = this.parameters.get(parameter.name);

@@ -4,12 +4,13 @@ import { vaultSecret } from '../functions/runtime.js';
 import { access } from '../terms/access.js';
 import { branch, mapChoice } from '../terms/logic.js';
 import { hasKey } from '../terms/objects.js';
-import { LimitExceeded } from '../terms/session.js';
+import { at, LimitExceeded } from '../terms/session.js';
 import { Slot } from '../terms/slot.js';
 import { assuming } from '../terms/solver.js';
 import { opaque } from '../terms/term.js';
 import { quietly } from '../terms/trace.js';
 import { Dict, type Value } from '../terms/value.js';
+import { placedAt } from './address.js';
 import { Deployment } from './deployment.js';
 import { linkedPath } from './linked-template.js';
 import { bindParameter } from './parameters.js';
@@ -66,14 +67,23 @@ export class ModuleCallSite {
     }
     const { context } = instance.deployment;
     context.problems.push(...template.problems);
-    if ([...instance.callers, instance].some((call) => call.deployment.template === template)) {
+    if (
+      instance.deployment.template === template ||
+      instance.callers.some((call) => call.deployment.template === template)
+    ) {
       context.problems.push({ message: 'this template links back to itself', span: instance.declaration.span });
       return undefined;
     }
     if (instance.callers.length > MAX_DEPTH) throw new LimitExceeded(`modules nest more than ${MAX_DEPTH} deep`);
     this.checkNames(template);
-    return new Deployment(template, targetAt(instance.address.scope), context, instance, (parameter, frame) =>
-      bindParameter(parameter, frame, this.argument(parameter.name)),
+    const scope = at(instance.declaration.name.span, () => placedAt(instance));
+    const { target } = instance.deployment;
+    return new Deployment(
+      template,
+      scope === target.scope ? target : targetAt(scope),
+      context,
+      instance,
+      (parameter, frame) => bindParameter(parameter, frame, this.argument(parameter.name)),
     );
   }
 
@@ -101,11 +111,11 @@ export class ModuleCallSite {
 }
 
 function unwrap(argument: Value): Value {
-  const at = (...path: readonly string[]): Value =>
+  const member = (...path: readonly string[]): Value =>
     path.reduce((value: Value, key) => access(value, key, true), argument);
   return branch(
     argument instanceof Dict && hasKey(argument, 'reference'),
-    () => vaultSecret(at('reference', 'keyVault', 'id'), at('reference', 'secretName')),
-    () => at('value'),
+    () => vaultSecret(member('reference', 'keyVault', 'id'), member('reference', 'secretName')),
+    () => member('value'),
   );
 }

@@ -10,13 +10,12 @@ import { loopOwner } from './resource-set.js';
 
 /** False only if it is certain that Azure does not hold `later` back until `earlier` is done. */
 export function mayWaitFor(later: ResourceInstance, earlier: ResourceInstance): boolean {
-  const [ours, theirs] = [
-    [...later.callers, later],
-    [...earlier.callers, earlier],
-  ];
-  const fork = ours.findIndex((instance, depth) => instance !== theirs[depth]);
-  const [a, b] = [ours[fork], theirs[fork]];
-  if (!a || !b) return false;
+  let depth = 0;
+  while (depth < later.callers.length && later.callers[depth] === earlier.callers[depth]) depth++;
+  const a = later.callers[depth] ?? later;
+  const b = earlier.callers[depth] ?? earlier;
+  // One is the other, or holds it.
+  if (a === b) return false;
   const loop = loopOwner(a.declaration);
   if (loop && loop === loopOwner(b.declaration) && isInLaterBatch(a, b)) return true;
   const { all, isIncomplete } = prerequisites(a);

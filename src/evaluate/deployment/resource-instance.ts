@@ -22,7 +22,9 @@ export class ResourceInstance extends Handle {
   readonly module: ModuleCallSite | undefined;
   private readonly slots = new Map<Expression, Slot>();
   private readonly addressSlot: Slot;
-  private knownAddress: Address | undefined;
+  private knownAddress: Address | undefined = undefined;
+  private knownGuard: Guard | undefined = undefined;
+  private knownType: string | undefined = undefined;
 
   constructor(
     readonly declaration: Resource,
@@ -57,9 +59,11 @@ export class ResourceInstance extends Handle {
 
   /** As in the id. Unlike the address, it needs no name to be evaluated. Undefined if it is not known. */
   get type(): string | undefined {
+    if (this.knownType !== undefined) return this.knownType;
     const written = this.slot(this.declaration.type).get();
     if (typeof written !== 'string') return undefined;
-    return /\/providers\//i.test(written) ? this.address.type : written.replace(/\/$/, '');
+    this.knownType = /\/providers\//i.test(written) ? this.address.type : written.replace(/\/$/, '');
+    return this.knownType;
   }
 
   /** Declared in a registry module, which the user cannot change. */
@@ -86,8 +90,11 @@ export class ResourceInstance extends Handle {
 
   /** Everything that must hold for this to be deployed: its loop, its condition and those of the modules above. */
   get guard(): Guard {
-    const reached = and(this.deployment.guard, this.deployment.resources.turnOf(this).guard);
-    return reached !== false && and(reached, this.condition);
+    if (this.knownGuard === undefined) {
+      const reached = and(this.deployment.guard, this.deployment.resources.turnOf(this).guard);
+      this.knownGuard = reached !== false && and(reached, this.condition);
+    }
+    return this.knownGuard;
   }
 
   /** The unknown indexes for whose every value there is one of these. */
@@ -96,9 +103,8 @@ export class ResourceInstance extends Handle {
   }
 
   /** The module calls from the entry down. */
-  get callers(): ResourceInstance[] {
-    const { caller } = this.deployment;
-    return caller ? [...caller.callers, caller] : [];
+  get callers(): readonly ResourceInstance[] {
+    return this.deployment.callers;
   }
 
   /** A member of the body as the template declares it, or null. */

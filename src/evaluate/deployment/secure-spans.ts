@@ -20,6 +20,7 @@ export function secureSpansOf(
   });
   const inParameters = [...template.parameters.values()].flatMap((parameter) => {
     const shape = declaredShape(parameter.type, frame);
+    if (!shape.secure && !shape.hasSecureParts) return [];
     const argument = given(parameter.name);
     const written =
       parameter.default?.kind === 'literal' && parameter.default.value !== '' ? [parameter.default.span] : [];

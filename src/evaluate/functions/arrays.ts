@@ -1,4 +1,4 @@
-import { slotFor } from '../interpreter.js';
+import { slotsFor } from '../interpreter.js';
 import { access, accessChain } from '../terms/access.js';
 import { compare } from '../terms/compare.js';
 import { alternatives, and, branch, kindName, mapChoice, not, or } from '../terms/logic.js';
@@ -32,7 +32,7 @@ export function arrayFunctions(): FunctionTable {
   return {
     createArray: {
       arity: [0, MANY],
-      call: (args, environment) => new List(args.map((arg) => slotFor(arg, environment))),
+      call: (args, environment) => new List(slotsFor(args, environment)),
     },
     array: strict([1, 1], ([value = null]) => mapChoice(value, toArray)),
     concat: strict([1, MANY], concat),

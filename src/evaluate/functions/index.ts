@@ -22,8 +22,10 @@ function findFunction(name: string): TemplateFunction | undefined {
     ...[arrayFunctions, objectFunctions, lambdaFunctions, logicFunctions, inputFunctions]
       .concat(scopeFunctions, idFunctions, runtimeFunctions)
       .flatMap((table) => Object.entries(table()))
-      .map(([key, entry]) => [key.toLowerCase(), entry] as const),
+      .flatMap(([key, entry]) => [[key, entry] as const, [key.toLowerCase(), entry] as const]),
   ]);
+  const exact = byName.get(name);
+  if (exact) return exact;
   const key = name.toLowerCase();
   return byName.get(key) ?? (key.startsWith('list') ? listFunction(name) : undefined);
 }

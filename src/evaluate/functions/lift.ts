@@ -10,7 +10,7 @@ import { spend } from '../terms/session.js';
 import { GUID, SEGMENT, type Shape, shapeOf } from '../terms/shape.js';
 import { call, canonical, fail, fromData, intern, toData } from '../terms/term.js';
 import { leadingText, piecesOf, text } from '../terms/text.js';
-import { isCall, isTerm, keyOf, List, Term, type Value } from '../terms/value.js';
+import { isCall, isTerm, List, Term, type Value } from '../terms/value.js';
 import { endOf } from './arrays.js';
 import { pureFunctions } from './pure/index.js';
 import { lowerCase } from './pure/letter-case.js';
@@ -64,7 +64,7 @@ function hash(name: string, args: readonly Value[], redo: (args: readonly Value[
   const wrong = args.find((arg) => arg === null || !['string', 'any'].includes(shapeOf(arg).kind));
   if (wrong !== undefined) return fail(`${name}() takes strings, and is given ${kindName(wrong)}`);
   const shape = name === 'guid' ? GUID : { ...SEGMENT, length: 13 };
-  return intern(`${name} ${keyOf(hashInput(args))}`, () => new Term('call', name, args.map(canonical), shape, redo));
+  return intern('hash', name, [hashInput(args)], () => new Term('call', name, args.map(canonical), shape, redo));
 }
 
 /** A format with only plain `{0}` holes is an interpolation, which is how the compiler writes one. */

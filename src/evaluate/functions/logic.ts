@@ -6,7 +6,7 @@ import { empty, equals, orElse } from '../terms/predicates.js';
 import { print } from '../terms/print.js';
 import { fail } from '../terms/term.js';
 import { under } from '../terms/trace.js';
-import { type Guard, isTerm, type Value } from '../terms/value.js';
+import { type Guard, isTerm, Term, type Value } from '../terms/value.js';
 import { type FunctionTable, MANY, strict } from './template-function.js';
 
 export function logicFunctions(): FunctionTable {
@@ -51,5 +51,6 @@ function shortCircuit(name: 'and' | 'or', args: readonly Expression[], environme
 function coalesce([first, ...rest]: readonly Expression[], environment: Environment): Value {
   if (!first) return null;
   const value = evaluate(first, environment);
-  return rest.length === 0 ? value : orElse(value, () => coalesce(rest, environment));
+  if (rest.length === 0 || (value !== null && !(value instanceof Term))) return value;
+  return orElse(value, () => coalesce(rest, environment));
 }

@@ -10,6 +10,7 @@ import {
 import { access } from '../terms/access.js';
 import { merge } from '../terms/objects.js';
 import { print } from '../terms/print.js';
+import { memoised } from '../terms/session.js';
 import { ARRAY, GUID, OBJECT, SEGMENT, type Shape, STRING } from '../terms/shape.js';
 import { dictOf, Slot } from '../terms/slot.js';
 import { call, term } from '../terms/term.js';
@@ -67,9 +68,11 @@ function resourceGroup(args: readonly Value[], { target, context, root }: Deploy
   const id = groupScope(args.length === 2 ? (args[0] ?? null) : subscriptionOf(target), name);
   const isEntryGroup = id === root.target.scope;
   const location = isEntryGroup ? context.given.location : undefined;
-  const label = isEntryGroup ? 'resourceGroup()' : `resourceGroup(${print(name)})`;
+  const label = isEntryGroup ? 'resourceGroup()' : groupLabel(name);
   return partlyKnown(label, id, { id, name, type: RESOURCE_GROUPS, ...(location ? { location } : {}) });
 }
+
+const groupLabel = memoised((name: Value): string => `resourceGroup(${print(name)})`);
 
 /** The compiler gives a module its caller's location, or that of the caller's group. */
 function locationOf({ caller, context }: Deployment): Value {

@@ -1,7 +1,7 @@
 import type { Expression } from '../../template/expression.js';
 import type { Environment } from '../environment.js';
-import { evaluate } from '../interpreter.js';
-import { isTerm, type Value } from '../terms/value.js';
+import { evaluateAll } from '../interpreter.js';
+import { isFailure, type Value } from '../terms/value.js';
 
 type Arity = readonly [least: number, most: number];
 
@@ -21,8 +21,8 @@ export function strict(arity: Arity, run: (args: Value[], environment: Environme
   return {
     arity,
     call(expressions, environment): Value {
-      const args = expressions.map((expression) => evaluate(expression, environment));
-      return args.find((arg) => isTerm(arg, 'failure')) ?? run(args, environment);
+      const args = evaluateAll(expressions, environment);
+      return args.find(isFailure) ?? run(args, environment);
     },
   };
 }

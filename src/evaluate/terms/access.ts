@@ -8,19 +8,7 @@ import { ANY, BOOL, mayBeNull, type Shape, shapeOf } from './shape.js';
 import { call, canonical, fail, intern } from './term.js';
 import { cut, type Piece, text } from './text.js';
 import { trace } from './trace.js';
-import {
-  Dict,
-  type Guard,
-  Handle,
-  isCall,
-  isScalar,
-  isTerm,
-  keyOf,
-  List,
-  Sequence,
-  Term,
-  type Value,
-} from './value.js';
+import { Dict, type Guard, Handle, isCall, isScalar, isTerm, List, Sequence, Term, type Value } from './value.js';
 
 const MAX_KEYS_SHOWN = 12;
 
@@ -103,7 +91,7 @@ function unknownMember(base: Value, key: Value, isSafe: boolean): Value {
   const [owner, ...path] = directWayTo(whole, key) ?? [];
   if (owner !== undefined) return path.reduce((item: Value, step) => access(item, step, isSafe), owner);
   const declared = whole instanceof Term && typeof key === 'string' ? whole.shape.property?.(key) : undefined;
-  const member = intern(`access ${keyOf(whole)} ${keyOf(typeof key === 'string' ? key.toLowerCase() : key)}`, () => {
+  const member = intern('access', '', [whole, typeof key === 'string' ? key.toLowerCase() : key], () => {
     const shape = whole instanceof Term ? memberShape(whole, key, declared) : ANY;
     return new Term('access', '', [whole, key], shape, ([item = null, name = null]) => {
       return access(item, name, !(item instanceof Term || item instanceof Sequence));

@@ -36,10 +36,20 @@ export function or(...guards: readonly Guard[]): Guard {
 
 function connect(name: 'and' | 'or', guards: readonly Guard[]): Guard {
   const decisive = name === 'or';
-  if (guards.includes(decisive)) return decisive;
   // Most calls join one unknown, or none, with truth values.
-  const first = guards.find((guard) => guard !== !decisive);
-  if (guards.every((guard) => guard === first || guard === !decisive)) return first ?? !decisive;
+  let only: Guard = !decisive;
+  let areSeveral = false;
+  for (let i = 0; i < guards.length; i++) {
+    const guard = guards[i] as Guard;
+    if (guard === decisive) return decisive;
+    if (typeof only === 'boolean') only = guard;
+    else if (typeof guard !== 'boolean' && guard !== only) areSeveral = true;
+  }
+  return areSeveral ? connectUnknowns(name, guards) : only;
+}
+
+function connectUnknowns(name: 'and' | 'or', guards: readonly Guard[]): Guard {
+  const decisive = name === 'or';
   const operands = new Set<Term>();
   for (const guard of guards) {
     if (typeof guard === 'boolean') continue;
@@ -94,7 +104,10 @@ export function branch(condition: Guard, whenTrue: () => Value, whenFalse: () =>
 
 /** Applies an operation to each alternative of a choice. A shared alternative is visited once. */
 export function mapChoice(value: Value, operation: (alternative: Value) => Value): Value {
-  if (!isTerm(value, 'choice')) return operation(value);
+  return isTerm(value, 'choice') ? mapAlternatives(value, operation) : operation(value);
+}
+
+function mapAlternatives(value: Term, operation: (alternative: Value) => Value): Value {
   const done = new Map<Value, Value>();
   const visit = (item: Value): Value => {
     if (!isTerm(item, 'choice')) return operation(item);
@@ -114,6 +127,7 @@ export function mapChoice(value: Value, operation: (alternative: Value) => Value
 
 /** The distinct values that a choice can have. */
 export function alternatives(value: Value): Value[] {
+  if (!isTerm(value, 'choice')) return [value];
   const seen = new Set<Value>([value]);
   for (const item of seen) {
     if (isTerm(item, 'choice')) seen.add(item.arg(1)).add(item.arg(2));

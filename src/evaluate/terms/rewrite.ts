@@ -3,17 +3,30 @@ import { memoised, spend } from './session.js';
 import { Slot } from './slot.js';
 import { canonical } from './term.js';
 import { quietly } from './trace.js';
-import { Dict, Handle, isScalar, List, Sequence, Term, type Value } from './value.js';
+import {
+  bitOf,
+  Dict,
+  Handle,
+  isScalar,
+  type Kinds,
+  kindsIn,
+  List,
+  mayHold,
+  Sequence,
+  Term,
+  type Value,
+} from './value.js';
 
 /**
  * Replaces the terms for which `replacement` has a value, and simplifies what they were part of.
- * The members of lists and objects stay lazy.
+ * It passes by whatever holds no term of the `sought` kinds. The members of lists and objects stay lazy.
  */
-export function rewrite(value: Value, replacement: (term: Term) => Value | undefined): Value {
+export function rewrite(value: Value, sought: Kinds, replacement: (term: Term) => Value | undefined): Value {
+  if (isScalar(value) || (value.kinds & sought) === 0) return value;
   const done = new Map<Value, Value>();
   const inSlot = (slot: Slot): Slot => new Slot(() => visit(slot.get()), slot.span, slot.owner);
   const visit = (item: Value): Value => {
-    if (isScalar(item) || item instanceof Handle) return item;
+    if (isScalar(item) || (item.kinds & sought) === 0 || item instanceof Handle) return item;
     if (!done.has(item)) done.set(item, rebuild(item));
     return done.get(item) as Value;
   };
@@ -42,8 +55,9 @@ export function rewrite(value: Value, replacement: (term: Term) => Value | undef
 }
 
 export function substitute(value: Value, replacements: ReadonlyMap<Term, Value>): Value {
-  if ([...replacements].every(([from, to]) => from === to)) return value;
-  return rewrite(value, (item) => replacements.get(item));
+  let sought = 0;
+  for (const [from, to] of replacements) if (from !== to) sought |= bitOf(from.kind);
+  return rewrite(value, sought, (item) => replacements.get(item));
 }
 
 function childrenOf(value: Value): readonly Value[] {
@@ -60,7 +74,7 @@ export function termsIn(values: readonly Value[], isLeaf: (term: Term) => boolea
     spend(1);
     if (value instanceof Term && isLeaf(value)) continue;
     for (const child of childrenOf(value)) {
-      if (!isScalar(child)) seen.add(child);
+      if (!isScalar(child) && child.kinds !== 0) seen.add(child);
     }
   }
   return [...seen].filter((value) => value instanceof Term);
@@ -68,7 +82,7 @@ export function termsIn(values: readonly Value[], isLeaf: (term: Term) => boolea
 
 /** The unknown loop indexes that a value depends on. */
 export function indexesIn(value: Value): readonly Term[] {
-  return value instanceof Term ? indexesInTerm(value) : [];
+  return value instanceof Term && mayHold(value, 'index') ? indexesInTerm(value) : [];
 }
 
 const indexesInTerm = memoised((value: Term): readonly Term[] =>
@@ -77,5 +91,6 @@ const indexesInTerm = memoised((value: Term): readonly Term[] =>
 
 /** False if any part of the values failed or was not understood. Such values are no ground for a finding. */
 export function isUnderstood(...values: readonly Value[]): boolean {
+  if ((kindsIn(values) & (bitOf('opaque') | bitOf('failure'))) === 0) return true;
   return !termsIn(values).some((item) => item.kind === 'opaque' || item.kind === 'failure');
 }

@@ -3,7 +3,7 @@ import { GUID, OBJECT, SEGMENT, type Shape } from './shape.js';
 import { canonical, intern } from './term.js';
 import { foldCase } from './text.js';
 import { emit } from './trace.js';
-import { type Guard, isTerm, keyOf, Term, type Value } from './value.js';
+import { type Guard, isTerm, Term, type Value } from './value.js';
 
 const IDENTITY_KEYS: ReadonlySet<string> = new Set(['principalid', 'objectid', 'clientid', 'tenantid']);
 
@@ -12,7 +12,7 @@ export function runtimeResource(resourceId: Value): Term {
   const id = canonical(resourceId);
   if (isTerm(id, 'failure')) return id;
   const redo = ([other = null]: readonly Value[]): Value => runtimeResource(other);
-  return intern(`runtime ${keyOf(foldCase(id))}`, () => new Term('runtime', '', [id], OBJECT, redo));
+  return intern('runtime', '', [foldCase(id)], () => new Term('runtime', '', [id], OBJECT, redo));
 }
 
 export interface RuntimePath {

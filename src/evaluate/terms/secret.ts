@@ -4,7 +4,7 @@ import { runtimePath } from './runtime.js';
 import { type Shape, shapeOf } from './shape.js';
 import { Slot } from './slot.js';
 import { canonical, term } from './term.js';
-import { Dict, Handle, List, mayHoldSecret, Sequence, Term, type Value } from './value.js';
+import { bitOf, Dict, Handle, List, Sequence, Term, type Value } from './value.js';
 
 const concealedObjects = new WeakSet<Dict>();
 
@@ -51,9 +51,5 @@ function mapMembers(value: Value, change: (slot: Slot, key?: string) => Slot): V
 
 /** The value with its secrets in the open: for comparing, never for showing. */
 export function revealed(value: Value): Value {
-  if (!mayHoldSecret(value)) return value;
-  return rewrite(value, (item) => {
-    if (item.kind === 'secret') return revealed(item.arg(0));
-    return item.mayHoldSecret ? undefined : item;
-  });
+  return rewrite(value, bitOf('secret'), (item) => (item.kind === 'secret' ? revealed(item.arg(0)) : undefined));
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../../source/source-file.js';
-import type { Value } from './value.js';
+import { TermTable } from './term-table.js';
 
 /** Far above real use: the largest Azure Verified Modules test takes about a hundredth of this. */
 const MAX_STEPS = 10_000_000;
@@ -18,7 +18,7 @@ export class LimitExceeded extends Error {}
  * Terms of different sessions must not meet.
  */
 class Session {
-  readonly interned = new Map<string, Value>();
+  readonly terms: TermTable = new TermTable();
   readonly gaps: Gap[] = [];
   steps = 0;
   private readonly tables = new Map<object, unknown>();

@@ -33,12 +33,14 @@ export const OBJECT: Shape = { kind: 'object' };
 export const SEGMENT: Shape = { kind: 'string', nonEmpty: true, isSegment: true };
 export const GUID: Shape = { ...SEGMENT, isGuid: true, length: 36 };
 
+const EMPTY_TEXT: Shape = { kind: 'string', nonEmpty: false, isSegment: true };
+const PATH: Shape = { kind: 'string', nonEmpty: true, isSegment: false };
 const NULL: Shape = { kind: 'any', nullable: true };
 
 export function shapeOf(value: Value): Shape {
   if (value instanceof Term) return value.shape;
   if (value === null) return NULL;
-  if (typeof value === 'string') return { kind: 'string', nonEmpty: value !== '', isSegment: !value.includes('/') };
+  if (typeof value === 'string') return value === '' ? EMPTY_TEXT : value.includes('/') ? PATH : SEGMENT;
   if (typeof value === 'boolean') return BOOL;
   if (value instanceof List || value instanceof Sequence) return ARRAY;
   if (value instanceof Dict || value instanceof Handle) return OBJECT;

@@ -1,7 +1,7 @@
 import { and, conjuncts, not, or } from './logic.js';
 import { rewrite, termsIn } from './rewrite.js';
 import { memoised } from './session.js';
-import { type Guard, isCall, isScalar, isTerm, mayHoldChoice, Term, type Value } from './value.js';
+import { bitOf, type Guard, isCall, isScalar, isTerm, mayHold, Term, type Value } from './value.js';
 
 /** Real guards depend on a dozen conditions at most. Past this many trials, the answer is "unknown". */
 const MAX_TRIALS = 2000;
@@ -52,7 +52,9 @@ export function atomsOf(guard: Guard): Term[] {
 }
 
 function restrict(guard: Guard, atom: Term, truth: boolean): Guard {
-  return rewrite(guard, (item) => (item === atom ? truth : isConnective(item) ? undefined : item)) as Guard;
+  return rewrite(guard, bitOf(atom.kind), (item) =>
+    item === atom ? truth : isConnective(item) ? undefined : item,
+  ) as Guard;
 }
 
 /** Whether one value of the atom's subject satisfies all that is assumed about it. */
@@ -104,15 +106,16 @@ export function simplified(guard: Guard): Guard {
 
 /** The value with each choice made that the guard decides. */
 export function assuming(guard: Guard, value: Value): Value {
-  if (guard === true || !(value instanceof Term) || !value.mayHoldChoice) return value;
+  if (guard === true || !(value instanceof Term) || !mayHold(value, 'choice')) return value;
+  const decided = (within: Value): Value => rewrite(within, bitOf('choice'), decide);
   const decide = (item: Term): Value | undefined => {
-    if (!item.mayHoldChoice || item.kind === 'index' || item.kind === 'position') return item;
+    if (item.kind === 'index' || item.kind === 'position') return item;
     if (item.kind !== 'choice') return undefined;
     const condition = item.arg(0) as Term;
-    if (implies(guard, condition)) return rewrite(item.arg(1), decide);
-    return implies(guard, not(condition)) ? rewrite(item.arg(2), decide) : undefined;
+    if (implies(guard, condition)) return decided(item.arg(1));
+    return implies(guard, not(condition)) ? decided(item.arg(2)) : undefined;
   };
-  return rewrite(value, decide);
+  return decided(value);
 }
 
 export interface Variant<T> {
@@ -143,9 +146,9 @@ export function variantsOf<T extends readonly Value[]>(guard: Guard, values: T):
 }
 
 function firstCondition(values: readonly Value[]): Term | undefined {
-  if (!values.some(mayHoldChoice)) return undefined;
+  if (!values.some((value) => mayHold(value, 'choice'))) return undefined;
   const isLeaf = (item: Term): boolean =>
-    !item.mayHoldChoice || !item.redo || ['choice', 'index', 'position'].includes(item.kind);
+    !mayHold(item, 'choice') || !item.redo || ['choice', 'index', 'position'].includes(item.kind);
   return termsIn(values, isLeaf)
     .find((item) => isTerm(item, 'choice'))
     ?.arg(0) as Term | undefined;

@@ -1,38 +1,24 @@
 import type { Data } from '../../source/data.js';
 import { type Span, spanKey } from '../../source/source-file.js';
-import { memoised, session, spend } from './session.js';
+import { session, spend } from './session.js';
 import { ANY, type Shape } from './shape.js';
 import { listOf, Slot } from './slot.js';
 import { emit, type Failure, trace } from './trace.js';
-import {
-  Dict,
-  Handle,
-  isScalar,
-  isTerm,
-  keyOf,
-  keysOf,
-  List,
-  Sequence,
-  Term,
-  type TermKind,
-  type Value,
-} from './value.js';
+import { Dict, Handle, isScalar, isTerm, kindsIn, List, Sequence, Term, type TermKind, type Value } from './value.js';
 
 type Redo = (args: readonly Value[]) => Value;
 
-export function intern<T extends Value>(key: string, create: () => T): T {
-  const { interned } = session();
-  let value = interned.get(key);
-  if (value === undefined) {
-    spend(10 + (key.length >> 4));
-    value = create();
-    interned.set(key, value);
-  }
-  return value as T;
+/** The one value of this session that is made of these parts. */
+export function intern<T extends Value>(kind: string, name: string, parts: readonly Value[], create: () => T): T {
+  const { terms } = session();
+  const known = terms.size;
+  const value = terms.intern(kind, name, parts, create);
+  spend((terms.size > known ? 10 : 0) + (parts.length >> 2));
+  return value;
 }
 
 export function term(kind: TermKind, name: string, args: readonly Value[], shape: Shape, redo?: Redo): Term {
-  return intern(`${kind} ${name} ${keysOf(args)}`, () => new Term(kind, name, args, shape, redo));
+  return intern(kind, name, args, () => new Term(kind, name, args, shape, redo));
 }
 
 /** A call that could not be worked out. Its arguments are evaluated whole, so that equal calls are one term. */
@@ -46,10 +32,10 @@ export function call(name: string, args: readonly Value[], shape: Shape, redo?: 
 
 /** An unknown for something not understood at a site, which is then listed as unresolved. */
 export function opaque(reason: string, site: Span = session().site): Term {
-  const { gaps, interned } = session();
+  const { gaps } = session();
   gaps.push({ span: site, reason });
   // Two evaluations of one expression need not be equal, so each gets a term of its own.
-  return term('opaque', reason, [spanKey(site), interned.size], ANY);
+  return term('opaque', reason, [spanKey(site), gaps.length], ANY);
 }
 
 /** Records that the expression at the current site fails, and gives a value that spreads the failure. */
@@ -62,34 +48,39 @@ export function fail(message: string, details: Partial<Pick<Failure, 'cause' | '
 export function canonical(value: Value): Value {
   if (isScalar(value)) return value;
   // Of the terms, only these hold members that are still lazy.
-  return value instanceof Term && value.kind !== 'choice' && value.kind !== 'merge' ? value : representative(value);
+  if (value instanceof Term && value.kind !== 'choice' && value.kind !== 'merge') return value;
+  if (value.representative === undefined) value.representative = representativeOf(value);
+  return value.representative;
 }
 
-const representative = memoised((value: List | Dict | Sequence | Handle | Term): Value => {
+function representativeOf(value: List | Dict | Sequence | Handle | Term): Value {
   if (value instanceof Handle) return canonical(value.whole());
   if (value instanceof List) {
     const items = value.items.map((item) => canonical(item.get()));
-    return intern(`[${keysOf(items)}`, () => listOf(items));
+    return intern('list', '', items, () => ownRepresentative(new List(items.map(Slot.of), kindsIn(items))));
   }
   if (value instanceof Dict) {
-    const fields = new Map<string, Slot>();
-    let key = '{';
-    for (const [name, slot] of value.fields) {
-      const field = canonical(slot.get());
-      fields.set(name, Slot.of(field));
-      key += `${keyOf(name)},${keyOf(field)},`;
-    }
-    return intern(key, () => new Dict(fields));
+    const members = Array.from(value.fields.values(), (slot) => canonical(slot.get()));
+    const names = [...value.fields.keys()];
+    return intern('dict', '', [...names, ...members], () => {
+      const fields = new Map(names.map((name, i) => [name, Slot.of(members[i] as Value)]));
+      return ownRepresentative(new Dict(fields, kindsIn(members)));
+    });
   }
   if (value instanceof Sequence) {
     const parts = value.parts.map((part) => ({ ...part, slot: Slot.of(canonical(part.slot.get())) }));
-    const key = parts.map((part) => keysOf([part.guard, ...part.loops, part.slot.get()])).join(';');
-    return intern(`<${key}`, () => new Sequence(parts));
+    const members = parts.flatMap(({ guard, loops, slot }) => [guard, loops.length, ...loops, slot.get()]);
+    return intern('sequence', '', members, () => ownRepresentative(new Sequence(parts, kindsIn(members))));
   }
   if (!value.redo) return value;
   const args = value.args.map(canonical);
   return args.every((arg, i) => arg === value.args[i]) ? value : value.redo(args);
-});
+}
+
+function ownRepresentative<T extends List | Dict | Sequence>(value: T): T {
+  value.representative = value;
+  return value;
+}
 
 /** The value as plain data, or undefined if any of it is unknown. */
 export function toData(value: Value): Data | undefined {

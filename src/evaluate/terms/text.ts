@@ -4,7 +4,7 @@ import { choice, mapChoice } from './logic.js';
 import { LimitExceeded, memoised, spend } from './session.js';
 import { mayBeNull, type Shape, STRING, shapeOf } from './shape.js';
 import { call, canonical, intern, toData } from './term.js';
-import { isCall, isTerm, keysOf, Term, type Value } from './value.js';
+import { isCall, isTerm, Term, type Value } from './value.js';
 
 /** A run of known text, or an unknown that stands in text. */
 export type Piece = string | Term;
@@ -19,15 +19,17 @@ export function text(...parts: readonly Value[]): Value {
   if (parts.length === 1 && (typeof only === 'string' || isTerm(only, 'text'))) return only;
   if (parts.length === 1 && isTerm(only, 'choice')) return mapChoice(only, text);
   const pieces: Piece[] = [];
-  for (const part of parts) {
-    if (isTerm(part, 'failure')) return part;
-    if (typeof part !== 'string') for (const piece of piecesOf(part)) append(pieces, piece);
-    else if (part !== '') append(pieces, part);
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i] as Value;
+    if (typeof part === 'string') {
+      if (part !== '') append(pieces, part);
+    } else if (isTerm(part, 'failure')) return part;
+    else for (const piece of piecesOf(part)) append(pieces, piece);
   }
   const first = pieces[0] ?? '';
   if (pieces.length <= 1 && (typeof first === 'string' || ['string', 'any'].includes(first.shape.kind))) return first;
   if (pieces.length > MAX_PIECES) return call('concat', parts, STRING);
-  return intern(`text ${keysOf(pieces)}`, () => new Term('text', '', pieces, textShape(pieces), joined));
+  return intern('text', '', pieces, () => new Term('text', '', pieces, textShape(pieces), joined));
 }
 
 function joined(parts: readonly Value[]): Value {
@@ -47,11 +49,10 @@ function append(pieces: Piece[], piece: Piece): void {
 }
 
 function textShape(pieces: readonly Piece[]): Shape {
-  const shapes = pieces.map(shapeOf);
   return {
     kind: 'string',
-    nonEmpty: shapes.some(isNeverEmpty),
-    isSegment: shapes.every((shape) => shape.isSegment),
+    nonEmpty: pieces.some((piece) => isNeverEmpty(shapeOf(piece))),
+    isSegment: pieces.every((piece) => shapeOf(piece).isSegment),
   };
 }
 
@@ -75,13 +76,29 @@ export function leadingText(value: Value): string {
 }
 
 /** Cuts text at a separator, taking its unknowns not to hold one. */
-export function cut(value: Value, separator: string): Piece[][] {
-  const segments: Piece[][] = [[]];
+export function cut(value: Value, separator: string): Segments {
+  return separator === '/' ? cutAtSlashes(value) : cutAt(value, separator);
+}
+
+type Segments = readonly (readonly Piece[])[];
+
+/** One id is taken apart by many rules. */
+const cutAtSlashes = memoised((value: Value): Segments => cutAt(value, '/'));
+
+function cutAt(value: Value, separator: string): Segments {
+  const segments: Piece[][] = [];
+  let segment: Piece[] = [];
   for (const piece of piecesOf(value)) {
-    const [head = '', ...others] = typeof piece === 'string' ? piece.split(separator) : [piece];
-    if (head !== '') segments.at(-1)?.push(head);
-    for (const other of others) segments.push(other === '' ? [] : [other]);
+    const runs = typeof piece === 'string' ? piece.split(separator) : [piece];
+    for (let i = 0; i < runs.length; i++) {
+      const run = runs[i] as Piece;
+      if (i > 0) {
+        segments.push(segment);
+        segment = run === '' ? [] : [run];
+      } else if (run !== '') segment.push(run);
+    }
   }
+  segments.push(segment);
   return segments;
 }
 

@@ -8,30 +8,48 @@ export type Value = Scalar | List | Dict | Sequence | Handle | Term;
 /** A truth value that may be unknown. */
 export type Guard = boolean | Term;
 
+/** A set of term kinds, with one bit for each. */
+export type Kinds = number;
+
+export const ALL_KINDS: Kinds = -1;
+
 let identities = 0;
 
-abstract class Identified {
+/** A value that is no scalar. */
+interface Composite {
+  readonly id: number;
+  /** The kinds of the terms anywhere in it, so that a search can pass it by. All kinds while a member is lazy. */
+  readonly kinds: Kinds;
+  /** What `canonical()` gave for it. */
+  representative: Value | undefined;
+}
+
+export class List implements Composite {
   readonly id: number = identities++;
+  representative: Value | undefined = undefined;
+
+  constructor(
+    readonly items: readonly Slot[],
+    readonly kinds: Kinds = ALL_KINDS,
+  ) {}
 }
 
-export class List extends Identified {
-  constructor(readonly items: readonly Slot[]) {
-    super();
-  }
-}
+export class Dict implements Composite {
+  readonly id: number = identities++;
+  representative: Value | undefined = undefined;
 
-export class Dict extends Identified {
-  constructor(readonly fields: ReadonlyMap<string, Slot>) {
-    super();
-  }
+  constructor(
+    readonly fields: ReadonlyMap<string, Slot>,
+    readonly kinds: Kinds = ALL_KINDS,
+  ) {}
 
   /** Keys match without case, but an exact match wins. */
   find(key: string): Slot | undefined {
     const exact = this.fields.get(key);
     if (exact) return exact;
     const wanted = key.toLowerCase();
-    for (const [name, slot] of this.fields) {
-      if (name.length === key.length && name.toLowerCase() === wanted) return slot;
+    for (const name of this.fields.keys()) {
+      if (name.length === key.length && name.toLowerCase() === wanted) return this.fields.get(name);
     }
     return undefined;
   }
@@ -45,14 +63,22 @@ export interface Part {
 }
 
 /** An array of unknown length. A guard on each element keeps twenty optional ones from making a million arrays. */
-export class Sequence extends Identified {
-  constructor(readonly parts: readonly Part[]) {
-    super();
-  }
+export class Sequence implements Composite {
+  readonly id: number = identities++;
+  representative: Value | undefined = undefined;
+
+  constructor(
+    readonly parts: readonly Part[],
+    readonly kinds: Kinds = ALL_KINDS,
+  ) {}
 }
 
 /** A declared resource, used as a value. */
-export abstract class Handle extends Identified {
+export abstract class Handle implements Composite {
+  readonly id: number = identities++;
+  representative: Value | undefined = undefined;
+  readonly kinds: Kinds = ALL_KINDS;
+
   abstract member(key: string, isSafe: boolean): Value;
   /** The whole resource, as it is read at run time. */
   abstract whole(): Value;
@@ -97,10 +123,10 @@ export type TermKind =
   | 'failure';
 
 /** An unknown. Terms are interned, so equal ones are one object. */
-export class Term extends Identified {
-  /** False only if no secret, or no choice, is anywhere in it. A search for one can then pass it by. */
-  readonly mayHoldSecret: boolean;
-  readonly mayHoldChoice: boolean;
+export class Term implements Composite {
+  readonly id: number = identities++;
+  representative: Value | undefined = undefined;
+  readonly kinds: Kinds;
 
   constructor(
     readonly kind: TermKind,
@@ -110,9 +136,7 @@ export class Term extends Identified {
     /** Does the same operation on other arguments, simplifying as it can. */
     readonly redo: ((args: readonly Value[]) => Value) | undefined,
   ) {
-    super();
-    this.mayHoldSecret = kind === 'secret' || args.some(mayHoldSecret);
-    this.mayHoldChoice = kind === 'choice' || args.some(mayHoldChoice);
+    this.kinds = bitOf(kind) | kindsIn(args);
   }
 
   arg(index: number): Value {
@@ -120,12 +144,29 @@ export class Term extends Identified {
   }
 }
 
-export function mayHoldSecret(value: Value): boolean {
-  return value instanceof Term ? value.mayHoldSecret : !isScalar(value);
+const kindBits = new Map<TermKind, Kinds>();
+
+export function bitOf(kind: TermKind): Kinds {
+  let bit = kindBits.get(kind);
+  if (bit === undefined) {
+    bit = 1 << kindBits.size;
+    kindBits.set(kind, bit);
+  }
+  return bit;
 }
 
-export function mayHoldChoice(value: Value): boolean {
-  return value instanceof Term ? value.mayHoldChoice : !isScalar(value);
+export function kindsIn(values: readonly Value[]): Kinds {
+  let kinds = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] as Value;
+    if (!isScalar(value)) kinds |= value.kinds;
+  }
+  return kinds;
+}
+
+/** False only if no term of this kind is anywhere in the value. */
+export function mayHold(value: Value, kind: TermKind): boolean {
+  return !isScalar(value) && (value.kinds & bitOf(kind)) !== 0;
 }
 
 /** Narrows to a term without claiming, when false, that the value is no term at all. */
@@ -133,6 +174,10 @@ type TermOf<K extends TermKind> = Term & { readonly kind: K };
 
 export function isTerm<K extends TermKind>(value: Value | undefined, kind: K): value is TermOf<K> {
   return value instanceof Term && value.kind === kind;
+}
+
+export function isFailure(value: Value): value is TermOf<'failure'> {
+  return value instanceof Term && value.kind === 'failure';
 }
 
 export function isCall(value: Value | undefined, name: string): value is TermOf<'call'> {
@@ -148,8 +193,4 @@ export function keyOf(value: Value): string {
   if (typeof value === 'string') return `${value.length}'${value}`;
   if (value instanceof Float) return `${value.value}f`;
   return isScalar(value) ? String(value) : `#${value.id}`;
-}
-
-export function keysOf(values: readonly Value[]): string {
-  return values.map(keyOf).join();
 }
