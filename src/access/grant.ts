@@ -31,7 +31,7 @@ export class Grant {
   readonly roleDefinitionId: Value;
   readonly principal: Value;
   readonly principalType: Value;
-  private cases: Assignment[] | undefined;
+  private cases: Assignment[] | undefined = undefined;
 
   constructor(readonly instance: ResourceInstance) {
     this.isCosmos = isType(instance.type, COSMOS_ASSIGNMENTS);

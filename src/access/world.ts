@@ -35,7 +35,7 @@ export class World {
   /** Absent if nothing says what is deployed now. */
   readonly comparison: Comparison | undefined;
   private readonly rolesById = new Map<string, CustomRole[]>();
-  private knownGroups: readonly ManagedGroup[] | undefined;
+  private knownGroups: readonly ManagedGroup[] | undefined = undefined;
 
   constructor(
     readonly expansion: Expansion,

@@ -13,9 +13,9 @@ export interface Span {
 
 /** The decoded text of one file, without its byte-order mark. */
 export class SourceFile {
-  private lineStarts: Uint32Array | undefined;
+  private lineStarts: Uint32Array | undefined = undefined;
   /** One for each character that no excerpt may show. */
-  private concealed: Uint8Array | undefined;
+  private concealed: Uint8Array | undefined = undefined;
 
   constructor(
     /** Absolute, in the platform's spelling. */

@@ -26,7 +26,7 @@ export class Context {
     ['az', 'az'],
   ]);
   /** The declaration being lowered, which depends on the names that it uses. */
-  user: Binding | undefined;
+  user: Binding | undefined = undefined;
   /** Set by `extends`, which declares `base` and every parameter of a file that is not opened here. */
   hasBase = false;
   depth = 0;

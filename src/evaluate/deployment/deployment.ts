@@ -40,7 +40,7 @@ export class Deployment {
   private readonly environment: Environment;
   private readonly parameters = new Map<string, Slot>();
   private readonly libraries = new Map<Template, Frame>();
-  private knownOutputs: Dict | undefined;
+  private knownOutputs: Dict | undefined = undefined;
 
   constructor(
     readonly template: Template,

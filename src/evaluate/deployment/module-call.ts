@@ -22,7 +22,7 @@ const MAX_DEPTH = 32;
 /** The part of a module or nested deployment that leads into another template. */
 export class ModuleCallSite {
   private isExpanded = false;
-  private expansion: Deployment | undefined;
+  private expansion: Deployment | undefined = undefined;
   private readonly slots = new Map<string, Slot | undefined>();
 
   constructor(

@@ -7,9 +7,9 @@ import { Dict, List, type Value } from './value.js';
 /** A value that is computed once, on first use, together with where it came from. */
 export class Slot {
   /** The reads and failures on the way to the value. */
-  entries: readonly TraceEntry[] | undefined;
+  entries: readonly TraceEntry[] | undefined = undefined;
   /** The slot that handed this value on unchanged: a variable, an argument, an output. */
-  source: Slot | undefined;
+  source: Slot | undefined = undefined;
   usesPlaceholder = false;
   /** An object or array that stands in the deployed template as JSON, and not inside an expression. */
   isWrittenOut = false;

@@ -45,9 +45,9 @@ export interface GuardChain {
 
 /** What happens while one slot is evaluated. It travels beside the value, so equal values stay one term. */
 export class Trace {
-  entries: TraceEntry[] | undefined;
-  guards: GuardChain | undefined;
-  lastUsed: Slot | undefined;
+  entries: TraceEntry[] | undefined = undefined;
+  guards: GuardChain | undefined = undefined;
+  lastUsed: Slot | undefined = undefined;
   /** Text that a pipeline replaces went into the value, so the value is no ground for an error. */
   usesPlaceholder = false;
 
