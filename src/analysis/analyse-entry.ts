@@ -1,11 +1,11 @@
 import { LiveIndex } from '../access/changes/live-index.js';
 import { unmodelledGrant } from '../access/unmodelled.js';
 import { World } from '../access/world.js';
-import type { ResourceInstance } from '../evaluate/deployment/resource-instance.js';
 import type { Expansion } from '../evaluate/expand.js';
 import { type Gap, session } from '../evaluate/terms/session.js';
 import type { Entry } from '../report/report.js';
 import { ownPlace } from '../rules/shared/labels.js';
+import { remember } from '../source/collections.js';
 import type { Problem } from '../source/problem.js';
 import { spanKey } from '../source/source-file.js';
 import type { AzureState } from '../state/index.js';
@@ -15,12 +15,15 @@ import { exportFields } from './export-value.js';
 import type { Findings } from './findings.js';
 import type { Job } from './job.js';
 import type { Locations } from './locations.js';
+import { OPEN, type OpenPasses } from './open-pass.js';
+import { type Turns, turnsIn, wayTo } from './turns.js';
 import type { Widenings } from './widenings.js';
 
 export interface Run {
   readonly withOutputs: boolean;
   readonly locations: Locations;
   readonly findings: Findings;
+  readonly openPasses: OpenPasses;
   readonly widenings: Widenings | undefined;
 }
 
@@ -29,8 +32,6 @@ export interface EntryResult {
   readonly gaps: Gap[];
   readonly problems: Problem[];
 }
-
-const OPEN = { isConfigured: false, isOpen: true };
 
 const indexes = new WeakMap<AzureState, LiveIndex>();
 
@@ -59,8 +60,8 @@ class EntryAnalysis {
   private readonly older: Readable | undefined;
   /** The declarations that are deployed as configured. */
   private readonly reached = new Set<string>();
-  /** How many grants each declaration makes as configured, by the calls that lead to it. */
-  private turns: ReadonlyMap<string, number> = new Map();
+  /** As configured. */
+  private turns: Turns = new Map();
 
   constructor(
     private readonly job: Job & Readable,
@@ -108,8 +109,8 @@ class EntryAnalysis {
     this.hasFaultyValues = expansion.deployments.length === 0;
     if (this.hasFaultyValues) return undefined;
     if (!earlier && !job.state) return new World(expansion, inputs);
-    const live = job.state && (indexes.get(job.state) ?? new LiveIndex(job.state));
-    if (job.state && live) indexes.set(job.state, live);
+    const { state } = job;
+    const live = state && remember(indexes, state, () => new LiveIndex(state));
     return new World(expansion, inputs, {
       older: earlier && new World(earlier, inputs),
       live,
@@ -120,22 +121,22 @@ class EntryAnalysis {
 
   withOpenParameters(): void {
     const { job, run, result } = this;
-    const gaps = evaluating(job, () => {
-      const world = new World(expand(job, { problems: result.problems, isOpen: () => true }), OPEN);
-      run.findings.check(world);
-      // A default can switch off a whole declaration, or one item of its list.
-      const turns = this.older ? [...turnsIn(world)] : [];
-      const grown = new Set(turns.flatMap(([way, count]) => (count > (this.turns.get(way) ?? 0) ? [way] : [])));
-      if (grown.size > 0) this.compareSwitchedOff(grown);
-    });
+    const { findings, files, secureSpans, gaps, problems, turns } = run.openPasses.of(job);
+    for (const file of files) run.locations.nameOf(file);
+    run.locations.conceal(secureSpans);
+    for (const found of findings) run.findings.keep(found);
+    result.problems.push(...problems);
+    // A default can switch off a whole declaration, or one item of its list.
+    const grown = new Set([...turns.keys()].filter((way) => (turns.get(way) ?? 0) > (this.turns.get(way) ?? 0)));
+    const { older } = this;
+    const later = older && grown.size > 0 ? evaluating(job, () => this.compareSwitchedOff(older, grown)) : [];
     // A link that the configuration resolves is not missing just because a parameter could point elsewhere.
-    result.gaps.push(...gaps.filter(({ span }) => !this.reached.has(spanKey(span))));
+    result.gaps.push(...[...gaps, ...later].filter(({ span }) => !this.reached.has(spanKey(span))));
   }
 
   /** A parameter that only one revision has, such as a switch that keeps the old names, stays as it is configured. */
-  private compareSwitchedOff(grown: ReadonlySet<string>): void {
-    const { job, older, run } = this;
-    if (!older) return;
+  private compareSwitchedOff(older: Readable, grown: ReadonlySet<string>): void {
+    const { job, run } = this;
     const isOpen = (name: string): boolean => [job, older].every(({ entry }) => entry.template.parameters.has(name));
     const [now, before] = [job, older].map((source) => expand(source, { problems: [], isOpen })) as [
       Expansion,
@@ -148,16 +149,6 @@ class EntryAnalysis {
       ({ instance }) => !instance || grown.has(wayTo(instance)),
     );
   }
-}
-
-function wayTo(instance: ResourceInstance): string {
-  return [...instance.callers, instance].map(({ declaration }) => spanKey(declaration.span)).join('\n');
-}
-
-function turnsIn({ grants }: World): Map<string, number> {
-  const turns = new Map<string, number>();
-  for (const way of grants.map(({ instance }) => wayTo(instance))) turns.set(way, (turns.get(way) ?? 0) + 1);
-  return turns;
 }
 
 function hasConfiguration({ entry, target }: Job & Readable): boolean {

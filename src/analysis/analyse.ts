@@ -13,6 +13,7 @@ import { joinParts } from './join.js';
 import type { ClusterObserver } from './kubernetes/check.js';
 import { serviceAccountsOf } from './kubernetes/service-accounts.js';
 import { Locations } from './locations.js';
+import { OpenPasses } from './open-pass.js';
 import { emptyPart, type Part, placesIn } from './part.js';
 import { commentedFilesOf } from './sources.js';
 import { isOfEntry, type Task, tasksOf } from './tasks.js';
@@ -56,6 +57,7 @@ export class Analyser {
   /** Set if paths to more power are looked for. That needs every entry evaluated on this thread. */
   readonly widenings: Widenings | undefined;
   private readonly surroundings: Surroundings;
+  private readonly openPasses: OpenPasses;
   private readonly done = new Set<number>();
 
   constructor(
@@ -66,6 +68,7 @@ export class Analyser {
     this.tasks = tasksOf(workload);
     this.widenings = withWidenings && isCompared(workload) ? new Widenings(workload) : undefined;
     this.surroundings = surroundings ?? { serviceAccounts: once(() => serviceAccountsOf(workload.clusterJobs)) };
+    this.openPasses = new OpenPasses(options.workingFolder, this.surroundings, options.observe);
   }
 
   run(number: number, excerpts: Excerpts = this.excerpts): Part {
@@ -77,6 +80,7 @@ export class Analyser {
       withOutputs,
       locations,
       findings,
+      openPasses: this.openPasses,
       widenings: this.widenings,
       observeCluster,
     });

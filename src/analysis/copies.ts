@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Finding } from '../report/report.js';
+import { remember } from '../source/collections.js';
+import { sha256 } from '../source/digest.js';
 import type { SourceFile } from '../source/source-file.js';
 import type { Excerpts } from './excerpts.js';
 
@@ -37,11 +38,9 @@ export function copyKey({ rule, message, location, related, via }: Finding, exce
 }
 
 function digestOf(file: SourceFile): string {
-  const known = digests.get(file) ?? digest(file.text.replaceAll('\r', ''));
-  digests.set(file, known);
-  return known;
+  return remember(digests, file, () => digest(file.text.replaceAll('\r', '')));
 }
 
 function digest(text: string): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, 22);
+  return sha256(text, 'base64url').slice(0, 22);
 }

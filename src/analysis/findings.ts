@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { World } from '../access/world.js';
 import { describeGuard } from '../azure/describe.js';
 import { or } from '../evaluate/terms/logic.js';
@@ -10,6 +9,7 @@ import type { AzureRule, Diagnosis, Surroundings } from '../rules/rule.js';
 import { plausibleAmong } from '../rules/shared/cases.js';
 import { ownPlace } from '../rules/shared/labels.js';
 import { append } from '../source/collections.js';
+import { sha256 } from '../source/digest.js';
 import { callsTo } from './export-access.js';
 import { type Cause, causeKey, Fingerprints } from './fingerprints.js';
 import type { Locations } from './locations.js';
@@ -67,14 +67,14 @@ export class Findings {
     return [...this.byCause.values()];
   }
 
+  /** A part may come from another machine, so its causes are known by their locations, and not by their spans. */
   add(finding: Finding, { rule, at, source }: Cause): void {
     const places = [at, source].map((one) => (typeof one === 'object' ? Object.values(this.locations.of(one)) : one));
-    keepMostSevere(this.byCause, {
-      finding,
-      cause: createHash('sha256')
-        .update(JSON.stringify([rule, places]))
-        .digest('base64url'),
-    });
+    this.keep({ finding, cause: sha256(JSON.stringify([rule, places]), 'base64url') });
+  }
+
+  keep(caused: CausedFinding): void {
+    keepMostSevere(this.byCause, caused);
   }
 
   private findingOf(rule: AzureRule, diagnosis: Diagnosis, world: World): Finding {

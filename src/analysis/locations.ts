@@ -27,6 +27,10 @@ export class Locations {
     });
   }
 
+  namedFiles(): SourceFile[] {
+    return [...this.names.keys()];
+  }
+
   of({ file, start, end }: Span): Location {
     const { line: endLine, column: endColumn } = file.positionAt(end);
     return { file: this.nameOf(file), revision: file.revision, ...file.positionAt(start), endLine, endColumn };

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
 import type { ExcerptData, Excerpts } from '../analysis/excerpts.js';
 import { type Part, placesIn } from '../analysis/part.js';
 import type { Report } from '../report/report.js';
+import { sha256 } from '../source/digest.js';
 import { parseJson } from '../source/json.js';
 import { InputError } from '../source/problem.js';
 import type { SourceFile } from '../source/source-file.js';
@@ -55,7 +55,7 @@ export function shardOf(
   return {
     formatVersion: 1,
     ...facts,
-    run: createHash('sha256').update(signature).digest('hex').slice(0, 32),
+    run: sha256(signature, 'hex').slice(0, 32),
     parts: parts.map((part) => ({ ...part, entry: part.entry && entries++ })),
     excerpts: excerpts.dataFor(parts.flatMap(placesIn)),
   };

@@ -9,7 +9,7 @@ import { formatProblems } from '../report/text.js';
 import { rulePage } from '../rules/page.js';
 import { pages } from '../rules/pages.js';
 import { InputError } from '../source/problem.js';
-import { repositoriesAround } from '../workspace/reach.js';
+import { repositoriesAround } from '../source/repositories.js';
 import type { Host } from './host.js';
 import { uninterrupted } from './interrupt.js';
 import type { ReportFlags } from './options.js';

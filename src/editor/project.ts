@@ -12,6 +12,7 @@ import { isManifestPath, looksLikeManifests } from '../manifests/index.js';
 import { mentionsRbacOrDefinition } from '../manifests/kinds.js';
 import { isKustomizationFile } from '../manifests/kustomize/kustomization.js';
 import type { FileSystem } from '../source/file-system.js';
+import { isRepositoryRoot } from '../source/repositories.js';
 import { formatByExtension, isAtOrInside } from '../workspace/paths.js';
 import type { Buffers } from './buffers.js';
 import { ProjectIndex } from './project-index.js';
@@ -25,7 +26,7 @@ export type Route = { readonly deployments: readonly string[] } | { readonly lis
 /** The folder that the command line would be run in. Undefined for a file that belongs to no project. */
 export function projectFolderOf(path: string, editorFolders: readonly string[], files: FileSystem): string | undefined {
   const above = foldersAbove(path);
-  const repository = above.find((folder) => files.kindOf(join(folder, '.git')) !== undefined);
+  const repository = above.find((folder) => isRepositoryRoot(files, folder));
   const opened = above.find((folder) => editorFolders.includes(folder));
   const within = above.slice(0, above.indexOf(repository ?? opened ?? dirname(path)) + 1);
   const configured = within.find((folder) => files.kindOf(join(folder, configurationName)) === 'file');

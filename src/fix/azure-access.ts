@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { World } from '../access/world.js';
 import { evaluating, expand, isReadable } from '../analysis/evaluating.js';
 import type { Job } from '../analysis/job.js';
@@ -9,6 +8,7 @@ import { memoised } from '../evaluate/terms/session.js';
 import { assuming } from '../evaluate/terms/solver.js';
 import { Term, type TermKind, type Value } from '../evaluate/terms/value.js';
 import { describeGrant } from '../rules/shared/describe-grant.js';
+import { sha256 } from '../source/digest.js';
 import type { Access } from './access.js';
 
 /** The grants of a job as configured, and with its parameters open, since a default often switches a grant off. */
@@ -54,7 +54,5 @@ const digest = memoised(({ kind, name, args }: Term): string => {
     PLACED.includes(kind) || (name === 'resource' && typeof arg === 'string' && CALL_PATH.test(arg));
   const parts = args.filter((arg) => !isIncidental(arg)).map(spelling);
   if (['and', 'or', 'equals'].includes(name)) parts.sort();
-  return createHash('sha256')
-    .update(JSON.stringify([kind, name, ...parts]))
-    .digest('base64');
+  return sha256(JSON.stringify([kind, name, ...parts]), 'base64');
 });

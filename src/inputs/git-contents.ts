@@ -7,7 +7,7 @@ import { type GitRepository, missingObject, type TreeEntry } from './git-reposit
 /** Whether git takes a file's line ends for a matter of the checkout, and if so which it writes. */
 type LineEnds = 'as-stored' | 'lf' | 'crlf';
 
-const firstBatchSize = 32;
+const firstBatchSize = 128;
 
 /** The bytes of a revision's files. Starting git is the cost, so it is asked seldom and about many files at once. */
 export class GitContents {
@@ -61,7 +61,7 @@ export class GitContents {
 
   /** The path, then the nearest files of its kind. Batches grow, so even a whole repository takes only a few. */
   private batchAround(path: string, doneCount: number, isDone: (path: string) => boolean): string[] {
-    const size = firstBatchSize + doneCount;
+    const size = firstBatchSize + 3 * doneCount;
     const extension = posix.extname(path);
     const batch = new Set([path]);
     if (extension === '') return [path];

@@ -3,6 +3,7 @@ import type { Job, Source } from '../analysis/job.js';
 import type { Gap } from '../evaluate/terms/session.js';
 import { remember } from '../source/collections.js';
 import type { FileSystem } from '../source/file-system.js';
+import { isRepositoryRoot } from '../source/repositories.js';
 import type { ParameterSet } from '../template/parameter-set.js';
 import type { TemplateLoader } from '../template/template.js';
 import { discoverEntries } from '../workspace/discover.js';
@@ -160,7 +161,7 @@ export class OlderForms {
 
   /** Entries may lie in several repositories, such as a project and its submodule. */
   private workTreeOf(folder: string): string {
-    const isRoot = dirname(folder) === folder || this.files.kindOf(join(folder, '.git')) !== undefined;
+    const isRoot = dirname(folder) === folder || isRepositoryRoot(this.files, folder);
     return isRoot ? folder : this.workTreeOf(dirname(folder));
   }
 }

@@ -4,11 +4,11 @@ import { readConfiguration } from '../config/read-configuration.js';
 import type { Statement } from '../config/statement.js';
 import type { FileSystem } from '../source/file-system.js';
 import { InputError } from '../source/problem.js';
+import { isRepositoryRoot, repositoriesAround } from '../source/repositories.js';
 import { baselineName, readBaseline } from '../triage/baseline-file.js';
 import { levelsOf } from '../triage/levels.js';
 import type { Triage } from '../triage/triage.js';
 import { isAtOrInside } from '../workspace/paths.js';
-import { repositoriesAround } from '../workspace/reach.js';
 import type { Machine } from './machine.js';
 import type { InputOptions } from './options.js';
 import { requiredFile } from './reading.js';
@@ -76,7 +76,7 @@ export function projectSettings(paths: readonly string[], flags: SettingsOptions
 /** The nearest folder with a configuration or a baseline, up to the top of the repository. */
 function rootOf(files: FileSystem, workingFolder: string): string {
   const folders = [workingFolder];
-  for (let folder = workingFolder; files.kindOf(join(folder, '.git')) === undefined; folders.push(folder)) {
+  for (let folder = workingFolder; !isRepositoryRoot(files, folder); folders.push(folder)) {
     if (dirname(folder) === folder) return workingFolder;
     folder = dirname(folder);
   }

@@ -3,6 +3,7 @@ import { remember } from '../source/collections.js';
 import { decodeText } from '../source/decode.js';
 import type { FileSystem } from '../source/file-system.js';
 import { InputError, type Problem } from '../source/problem.js';
+import { isRepositoryRoot } from '../source/repositories.js';
 import { ManifestFile } from './manifest-file.js';
 import { type FileContents, type Origin, readManifests } from './read-manifests.js';
 
@@ -41,7 +42,7 @@ export class ManifestFiles {
   }
 
   repositoryOf(folder: string): string | undefined {
-    if (this.system.kindOf(join(folder, '.git')) !== undefined) return folder;
+    if (isRepositoryRoot(this.system, folder)) return folder;
     return dirname(folder) === folder ? undefined : this.repositoryOf(dirname(folder));
   }
 

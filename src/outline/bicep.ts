@@ -3,7 +3,7 @@ import { type BicepNode, childrenOf } from '../bicep/syntax/children.js';
 import { parseFile } from '../bicep/syntax/parse-file.js';
 import type { Declaration } from '../bicep/syntax/tree.js';
 import type { SourceFile, Span } from '../source/source-file.js';
-import type { Part } from './part.js';
+import { LazyPart, type Part } from './part.js';
 
 export function outlineBicep(file: SourceFile): Part[] {
   const dialect = /\.bicepparam$/i.test(file.path) ? 'parameters' : 'template';
@@ -16,15 +16,9 @@ function declarationPart(declaration: Declaration): Part[] {
   const nodes = expressionsOf(declaration).filter((node) => node !== undefined);
   const nested = 'children' in declaration ? declaration.children.flatMap(declarationPart) : [];
   const value = nodes.at(-1)?.span ?? ('type' in declaration ? declaration.type.span : name.span);
-  return [
-    {
-      key: `${kind} ${name.text}`,
-      start: startOfLine((decorators[0] ?? name).span),
-      end: value.end,
-      value,
-      children: [...partsIn(nodes), ...nested].sort((a, b) => a.start - b.start),
-    },
-  ];
+  const range = { start: startOfLine((decorators[0] ?? name).span), end: value.end };
+  const children = (): Part[] => [...partsIn(nodes), ...nested].sort((a, b) => a.start - b.start);
+  return [new LazyPart(`${kind} ${name.text}`, range, value, children)];
 }
 
 function expressionsOf(declaration: Declaration): (BicepNode | undefined)[] {

@@ -1,7 +1,7 @@
 import type { JsonNode } from '../source/json.js';
 import type { SourceFile } from '../source/source-file.js';
 import { parsePipelineJson } from '../template/pipeline-json.js';
-import type { Part } from './part.js';
+import { LazyPart, type Part } from './part.js';
 
 export function outlineJson(file: SourceFile): Part[] {
   const root = parsePipelineJson(file, []);
@@ -9,14 +9,9 @@ export function outlineJson(file: SourceFile): Part[] {
 }
 
 function partsIn(node: JsonNode): Part[] {
-  if (node.kind === 'array')
-    return node.items.map((item) => ({ start: item.start, end: item.end, value: item, children: partsIn(item) }));
+  if (node.kind === 'array') return node.items.map((item) => new LazyPart(undefined, item, item, () => partsIn(item)));
   if (node.kind !== 'object') return [];
-  return node.members.map(({ key, value }) => ({
-    key: key.value,
-    start: key.start,
-    end: value.end,
-    value,
-    children: partsIn(value),
-  }));
+  return node.members.map(
+    ({ key, value }) => new LazyPart(key.value, { start: key.start, end: value.end }, value, () => partsIn(value)),
+  );
 }

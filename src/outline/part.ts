@@ -13,6 +13,28 @@ export interface Part extends Range {
   readonly children: readonly Part[];
 }
 
+/** A part that is looked into on first use, since a finding lies in few of a file's parts. */
+export class LazyPart implements Part {
+  readonly start: number;
+  readonly end: number;
+  private known: readonly Part[] | undefined = undefined;
+
+  constructor(
+    readonly key: string | undefined,
+    { start, end }: Range,
+    readonly value: Range,
+    private readonly findChildren: () => readonly Part[],
+  ) {
+    this.start = start;
+    this.end = end;
+  }
+
+  get children(): readonly Part[] {
+    this.known ??= this.findChildren();
+    return this.known;
+  }
+}
+
 /** The parts that hold an offset, outermost first. */
 export function partsAround(parts: readonly Part[], offset: number): Part[] {
   const part = parts.findLast(({ start, end }) => start <= offset && offset < end);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../source/digest.js';
 
 const CAUSE_DIGITS = 24;
 const FILE_DIGITS = 8;
@@ -18,5 +18,5 @@ export function inFile(fingerprint: string, file: string): string {
 }
 
 function digest(text: string, digits: number): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, digits);
+  return sha256(text, 'hex').slice(0, digits);
 }

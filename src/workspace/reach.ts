@@ -1,5 +1,7 @@
 import { dirname, join } from 'node:path';
+import { remember } from '../source/collections.js';
 import type { FileSystem } from '../source/file-system.js';
+import { repositoriesAround } from '../source/repositories.js';
 import { type Reach, realLocation } from './confined-file-system.js';
 import { isAtOrInside, isInside } from './paths.js';
 
@@ -16,7 +18,10 @@ export interface NamedPaths {
 }
 
 export function reachOf(files: FileSystem, named: NamedPaths): Reach {
-  const real = (path: string): string => realLocation(files, path);
+  const realPaths = new Map<string, string>();
+  const real = (path: string): string => remember(realPaths, path, () => realLocation(files, path));
+  const repositories = new Map<string, readonly string[]>();
+  const around = (path: string): readonly string[] => repositoriesAround(files, path, repositories);
   const allowed = new Set(named.trusted.map(real));
   const surroundings = new Set<string>();
   const home = real(named.homeFolder);
@@ -24,10 +29,10 @@ export function reachOf(files: FileSystem, named: NamedPaths): Reach {
 
   // A pull request can turn a path that CI always names into a link, so naming a link allows nothing.
   const repositoryLeftBy = (path: string): string | undefined =>
-    repositoriesAround(files, path).findLast((root) => !isAtOrInside(real(root), real(path)));
+    around(path).findLast((root) => !isAtOrInside(real(root), real(path)));
   for (const path of named.data) if (repositoryLeftBy(path) === undefined) allowed.add(real(path));
   for (const path of named.code) {
-    const repository = repositoryLeftBy(path) ?? withSuperprojects(files, repositoriesAround(files, real(path)));
+    const repository = repositoryLeftBy(path) ?? withSuperprojects(files, around(real(path)));
     if (repository !== undefined) {
       allowed.add(real(repository));
       continue;
@@ -39,15 +44,6 @@ export function reachOf(files: FileSystem, named: NamedPaths): Reach {
     for (let above = dirname(folder); !isAboveHome(above); above = dirname(above)) surroundings.add(above);
   }
   return { allowed: [...allowed], surroundings: [...surroundings] };
-}
-
-/** The work trees that the path lies in as it is written, the nearest first. */
-export function repositoriesAround(files: FileSystem, path: string): string[] {
-  const found: string[] = [];
-  for (let folder = path; ; folder = dirname(folder)) {
-    if (files.kindOf(join(folder, '.git')) !== undefined) found.push(folder);
-    if (dirname(folder) === folder) return found;
-  }
 }
 
 /** A submodule, whose `.git` is a file, is part of the repository around it. */

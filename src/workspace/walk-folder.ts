@@ -2,6 +2,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { FileSystem } from '../source/file-system.js';
 import { InputError, type Problem } from '../source/problem.js';
+import { isRepositoryRoot } from '../source/repositories.js';
 import { SourceFile } from '../source/source-file.js';
 import { problemAt, readSource } from './documents.js';
 import { formatByExtension, isInside } from './paths.js';
@@ -77,7 +78,7 @@ function readIgnoreFiles(files: FileSystem, folder: string): IgnoreFile[] {
 /** The rules from the repository's root down. A folder that the user names is searched even if they ignore it. */
 function ignoreFilesAbove(files: FileSystem, root: string): IgnoreFile[] {
   const found: IgnoreFile[] = [];
-  for (let folder = root; files.kindOf(join(folder, '.git')) === undefined; folder = dirname(folder)) {
+  for (let folder = root; !isRepositoryRoot(files, folder); folder = dirname(folder)) {
     if (dirname(folder) === folder) return [];
     found.push(...readIgnoreFiles(files, dirname(folder)));
   }

@@ -16,6 +16,7 @@ import { isType, parseId, subscriptionScope } from '../../evaluate/resource-id.j
 import { access } from '../../evaluate/terms/access.js';
 import { runtimeResource } from '../../evaluate/terms/runtime.js';
 import type { Gap } from '../../evaluate/terms/session.js';
+import { withoutGaps } from '../../evaluate/terms/session.js';
 import { assuming, variantsOf } from '../../evaluate/terms/solver.js';
 import { foldCase } from '../../evaluate/terms/text.js';
 import { quietly } from '../../evaluate/terms/trace.js';
@@ -37,7 +38,6 @@ import { evaluating, expand, isReadable, type Readable } from '../evaluating.js'
 import type { Job } from '../job.js';
 import { DeclaredField } from './declared-field.js';
 import { Namer, type Privacy } from './namer.js';
-import { withoutGaps } from './without-gaps.js';
 
 const READERS: readonly (readonly [string, readers.Reader])[] = [
   [ROLE_DEFINITIONS, readers.readRoleDefinition],

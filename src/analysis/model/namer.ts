@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { RenamedParameters } from '../../access/changes/renamed-parameters.js';
 import { type Resolve, sideOf } from '../../access/changes/revisions.js';
 import type { World } from '../../access/world.js';
@@ -14,6 +13,7 @@ import { foldCase, piecesOf } from '../../evaluate/terms/text.js';
 import { type Guard, isCall, isTerm, type Term, type Value } from '../../evaluate/terms/value.js';
 import { hasUnknown, type NamedScope, type Principal, type RoleDefinition, type Scope } from '../../queries/model.js';
 import { append } from '../../source/collections.js';
+import { sha256 } from '../../source/digest.js';
 import type { Job } from '../job.js';
 
 const TARGETS: Readonly<Record<string, string>> = {
@@ -117,6 +117,6 @@ export class Namer {
     const isJoined = joinsOpaque && parts.some(({ kind }) => kind === 'opaque');
     const identity = `${written.toLowerCase()} ${isWhole || isJoined ? '' : term.id} ${suffix}`;
     const kind = isCall(term, 'uniqueString') || isCall(term, 'guid') ? 'hash' : 'unknown';
-    return `${kind}#${createHash('sha256').update(identity).digest('hex').slice(0, 10)}`;
+    return `${kind}#${sha256(identity, 'hex').slice(0, 10)}`;
   }
 }

@@ -1,4 +1,5 @@
 import type { World } from '../../access/world.js';
+import { withoutGaps } from '../../evaluate/terms/session.js';
 import type { Value } from '../../evaluate/terms/value.js';
 import { deploy } from '../../kubernetes/apply/deployment.js';
 import type { Cluster } from '../../kubernetes/cluster.js';
@@ -10,7 +11,6 @@ import type { Worlds } from './cluster-model.js';
 import { modelOfWorld } from './entry-model.js';
 import { mentionedClusters } from './index.js';
 import { Namer, type Privacy } from './namer.js';
-import { withoutGaps } from './without-gaps.js';
 
 /** An Azure entry before and after. Call it in the session that evaluated both, so that they share their unknowns. */
 export function revisionsOfEntry(world: World, state: AzureState | undefined, privacy: Privacy): Revisions {

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { sha256 } from '../../source/digest.js';
 import { InputError } from '../../source/problem.js';
 
 type Variables = Readonly<Record<string, string | undefined>>;
@@ -55,7 +55,7 @@ export function settingsOf(variables: Variables): Settings {
     failOn: input('FAIL_ON') || 'error',
     wantsComment: isOn('COMMENT'),
     isChangedOnly: isOn('CHANGED_ONLY'),
-    key: `grantplan-${createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 12)}`,
+    key: `grantplan-${sha256(JSON.stringify(identity), 'hex').slice(0, 12)}`,
     event: JSON.parse(readFileSync(required(variables, 'GITHUB_EVENT_PATH'), 'utf8')),
   };
 }

@@ -72,8 +72,7 @@ function oldStyleExtension(scope: Value, type: string, fullName: Value): Address
   return addressUnder(parent.id, `${namespace}/${ownType}`, segments.at(-1) ?? '');
 }
 
-/** The scope that a declaration without a parent is deployed to. It needs no name to be evaluated. */
-export function placedAt(instance: ResourceInstance): Value {
+function placedAt(instance: ResourceInstance): Value {
   const { placement } = instance.declaration;
   const { target } = instance.deployment;
   const value = (expression: Expression | undefined): Value | undefined => {

@@ -4,13 +4,12 @@ import { vaultSecret } from '../functions/runtime.js';
 import { access } from '../terms/access.js';
 import { branch, mapChoice } from '../terms/logic.js';
 import { hasKey } from '../terms/objects.js';
-import { at, LimitExceeded } from '../terms/session.js';
+import { LimitExceeded } from '../terms/session.js';
 import { Slot } from '../terms/slot.js';
 import { assuming } from '../terms/solver.js';
 import { opaque } from '../terms/term.js';
 import { quietly } from '../terms/trace.js';
 import { Dict, type Value } from '../terms/value.js';
-import { placedAt } from './address.js';
 import { Deployment } from './deployment.js';
 import { linkedPath } from './linked-template.js';
 import { bindParameter } from './parameters.js';
@@ -76,7 +75,7 @@ export class ModuleCallSite {
     }
     if (instance.callers.length > MAX_DEPTH) throw new LimitExceeded(`modules nest more than ${MAX_DEPTH} deep`);
     this.checkNames(template);
-    const scope = at(instance.declaration.name.span, () => placedAt(instance));
+    const { scope } = instance.address;
     const { target } = instance.deployment;
     return new Deployment(
       template,

@@ -4,7 +4,7 @@ import type { Parameter } from '../../template/template.js';
 import { hasToken } from '../../template/tokens.js';
 import { derived, type Frame } from '../environment.js';
 import { slotFor } from '../interpreter.js';
-import { branch, kindName, mapChoice } from '../terms/logic.js';
+import { branch, KIND_NAMES, kindName, mapChoice } from '../terms/logic.js';
 import { isNull } from '../terms/predicates.js';
 import { print } from '../terms/print.js';
 import { concealSecure } from '../terms/secret.js';
@@ -14,8 +14,6 @@ import { term } from '../terms/term.js';
 import { trace } from '../terms/trace.js';
 import { Dict, isScalar, List, Term, type Value } from '../terms/value.js';
 import { declaredShape } from './declared-shape.js';
-
-const KIND_NAMES = { string: 'a string', int: 'an integer', bool: 'a boolean', array: 'an array', object: 'an object' };
 
 /** A parameter's value: its argument, or if that is absent or null its default, null, or an unknown. */
 export function bindParameter(
@@ -52,17 +50,25 @@ export function openParameter(parameter: Parameter, frame: Frame): Term {
 
 /** Why Azure refuses the value for a parameter of this shape, if it certainly does. `name` says which value it is. */
 export function typeMismatch(value: Value, shape: Shape, name: string): string | undefined {
-  if (value === null || value instanceof Term || (typeof value === 'string' && hasToken(value))) return undefined;
+  const mismatch = mismatchWithin(value, shape);
+  return mismatch && name + mismatch;
+}
+
+/** The way to the wrong member, and what is wrong with it. */
+function mismatchWithin(value: Value, shape: Shape): string | undefined {
+  if (value === null || value instanceof Term) return undefined;
   const { kind } = shapeOf(value);
-  if (shape.kind !== 'any' && kind !== 'any' && kind !== shape.kind) {
-    return `${name} must be ${KIND_NAMES[shape.kind]}, and is given ${kindName(value)}`;
+  const isOfKind = shape.kind === 'any' || kind === 'any' || kind === shape.kind;
+  const isAllowed = !isScalar(value) || !shape.allowed || shape.allowed.some((allowed) => isAlike(allowed, value));
+  if (!isOfKind || !isAllowed) {
+    if (typeof value === 'string' && hasToken(value)) return undefined;
+    return isOfKind
+      ? ` must be one of ${shape.allowed?.map(print).join(', ')}`
+      : ` must be ${KIND_NAMES[shape.kind]}, and is given ${kindName(value)}`;
   }
-  if (isScalar(value) && shape.allowed && !shape.allowed.some((allowed) => isAlike(allowed, value))) {
-    return `${name} must be one of ${shape.allowed.map(print).join(', ')}`;
-  }
-  for (const [label, slot, inner] of typedMembers(value, shape)) {
-    const mismatch = inner && typeMismatch(slot.get(), inner, name + label);
-    if (mismatch) return mismatch;
+  for (const { key, slot, shape: inner } of typedMembers(value, shape)) {
+    const mismatch = mismatchWithin(slot.get(), inner);
+    if (mismatch) return (typeof key === 'number' ? `[${key}]` : `.${key}`) + mismatch;
   }
   return undefined;
 }
@@ -71,9 +77,20 @@ function isAlike(allowed: Scalar, value: Scalar): boolean {
   return String(allowed).toLowerCase() === String(value).toLowerCase();
 }
 
-export function typedMembers(value: Value, shape: Shape): (readonly [label: string, Slot, Shape | undefined])[] {
-  if (shape.secure) return [];
-  if (value instanceof List) return value.items.map((slot, i) => [`[${i}]`, slot, shape.rest?.()]);
-  if (!(value instanceof Dict)) return [];
-  return [...value.fields].map(([key, slot]) => [`.${key}`, slot, shape.property?.(key) ?? shape.rest?.()]);
+interface TypedMember {
+  readonly key: string | number;
+  readonly slot: Slot;
+  readonly shape: Shape;
+}
+
+/** The members that the shape says something of. */
+export function typedMembers(value: Value, { secure, property, rest }: Shape): TypedMember[] {
+  if (secure || (!property && !rest)) return [];
+  const slots = value instanceof List ? value.items.entries() : value instanceof Dict ? value.fields : [];
+  const members: TypedMember[] = [];
+  for (const [key, slot] of slots) {
+    const shape = (typeof key === 'string' ? property?.(key) : undefined) ?? rest?.();
+    if (shape) members.push({ key, slot, shape });
+  }
+  return members;
 }

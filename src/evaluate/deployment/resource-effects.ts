@@ -24,7 +24,10 @@ export function effectsOfOutputs(deployment: Deployment): GuardedEffect[] {
 export function effectsOfPreamble(deployment: Deployment): GuardedEffect[] {
   const { template, frame, resources, caller } = deployment;
   const isOuter = caller?.declaration.module?.evaluation === 'outer';
-  const parameters = [...template.parameters.keys()].map((name) => frame.parameter(name));
+  // What an argument does is its caller's effect, so in a module only a computed default can have any.
+  const parameters = [...template.parameters.values()]
+    .filter((parameter) => !caller || (parameter.default && parameter.default.kind !== 'literal'))
+    .map(({ name }) => frame.parameter(name));
   // The compiler may move a variable that mentions a resource to the places that use it.
   const variables = [...template.variables]
     .filter(([, value]) => resourcesIn(value, template).size === 0)

@@ -32,8 +32,7 @@ export function secureSpansOf(
 function spansWithin(slot: Slot, shape: Shape): Span[] {
   if (!shape.secure && !shape.hasSecureParts) return [];
   const value = slot.get();
-  if (!shape.secure)
-    return typedMembers(value, shape).flatMap(([, member, inner]) => (inner ? spansWithin(member, inner) : []));
+  if (!shape.secure) return typedMembers(value, shape).flatMap((member) => spansWithin(member.slot, member.shape));
   // A parameter or a run-time value is only named here.
   const isSpelledOut = !(value instanceof Term) || value.kind === 'text' || value.kind === 'choice';
   const { span } = slot.origin();

@@ -61,8 +61,9 @@ function unchain(chain: GuardChain | undefined): Guard[] {
 }
 
 function visitCounter<K>(): (key: K, guard: Guard) => boolean {
-  const visits = new Map<K, Guard[]>();
+  let visits: Map<K, Guard[]> | undefined;
   return (key, guard) => {
+    visits ??= new Map();
     const earlier = visits.get(key);
     if (!earlier) visits.set(key, [guard]);
     else if (earlier.length >= MAX_VISITS || earlier.includes(true) || earlier.includes(guard)) return false;

@@ -1,5 +1,5 @@
 import { spend } from './session.js';
-import { BOOL, commonShape, mayBeNull, shapeOf } from './shape.js';
+import { BOOL, commonShape, mayBeNull, type Shape, shapeOf } from './shape.js';
 import { fail, term } from './term.js';
 import { under } from './trace.js';
 import { type Guard, isCall, isTerm, Term, type Value } from './value.js';
@@ -11,12 +11,19 @@ export function asGuard(value: Value): Guard {
   return value instanceof Term ? value : fail(`a condition must be true or false, and this is ${kindName(value)}`);
 }
 
+export const KIND_NAMES: Readonly<Record<Shape['kind'], string>> = {
+  string: 'a string',
+  int: 'an integer',
+  bool: 'a boolean',
+  array: 'an array',
+  object: 'an object',
+  any: 'of another type',
+};
+
 /** "a string", "null" and so on, for messages. */
 export function kindName(value: Value): string {
   if (value === null) return 'null';
-  const names = { string: 'a string', int: 'an integer', bool: 'a boolean', array: 'an array', object: 'an object' };
-  const { kind } = shapeOf(value);
-  return kind === 'any' ? 'of another type' : names[kind];
+  return KIND_NAMES[shapeOf(value).kind];
 }
 
 export function not(guard: Guard): Guard {

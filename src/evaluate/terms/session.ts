@@ -81,3 +81,14 @@ export function at<T>(site: Span, work: () => T): T {
   state.site = outer;
   return result;
 }
+
+/** Leaves what the work does not understand out of the session's list. */
+export function withoutGaps<T>(work: () => T): T {
+  const { gaps } = session();
+  const { length } = gaps;
+  try {
+    return work();
+  } finally {
+    gaps.length = length;
+  }
+}

@@ -1,6 +1,6 @@
 import { and, conjuncts, not, or } from './logic.js';
 import { rewrite, termsIn } from './rewrite.js';
-import { memoised } from './session.js';
+import { memoised, spend } from './session.js';
 import { bitOf, type Guard, isCall, isScalar, isTerm, mayHold, Term, type Value } from './value.js';
 
 /** Real guards depend on a dozen conditions at most. Past this many trials, the answer is "unknown". */
@@ -43,12 +43,20 @@ const solve = memoised((guard: Term): 'yes' | 'no' | 'unknown' => {
 });
 
 function isConnective(value: Term): boolean {
-  return isCall(value, 'and') || isCall(value, 'or') || isCall(value, 'not');
+  return value.kind === 'call' && (value.name === 'and' || value.name === 'or' || value.name === 'not');
 }
 
 /** The single conditions that a guard combines. */
 export function atomsOf(guard: Guard): Term[] {
-  return termsIn([guard], (item) => !isConnective(item)).filter((item) => !isConnective(item));
+  if (typeof guard === 'boolean') return [];
+  const seen = new Set([guard]);
+  const atoms: Term[] = [];
+  for (const item of seen) {
+    if (!isConnective(item)) atoms.push(item);
+    else for (const operand of item.args) seen.add(operand as Term);
+  }
+  spend(seen.size);
+  return atoms;
 }
 
 function restrict(guard: Guard, atom: Term, truth: boolean): Guard {

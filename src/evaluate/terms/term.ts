@@ -32,10 +32,10 @@ export function call(name: string, args: readonly Value[], shape: Shape, redo?: 
 
 /** An unknown for something not understood at a site, which is then listed as unresolved. */
 export function opaque(reason: string, site: Span = session().site): Term {
-  const { gaps } = session();
+  const { gaps, terms } = session();
   gaps.push({ span: site, reason });
   // Two evaluations of one expression need not be equal, so each gets a term of its own.
-  return term('opaque', reason, [spanKey(site), gaps.length], ANY);
+  return term('opaque', reason, [spanKey(site), terms.size], ANY);
 }
 
 /** Records that the expression at the current site fails, and gives a value that spreads the failure. */

@@ -1,8 +1,7 @@
 import type { Change } from '../../access/changes/change.js';
 import { dependsOn } from '../../access/name-inputs.js';
 import type { World } from '../../access/world.js';
-import { withoutGaps } from '../../analysis/model/without-gaps.js';
-import { memoised } from '../../evaluate/terms/session.js';
+import { memoised, withoutGaps } from '../../evaluate/terms/session.js';
 import { quietly } from '../../evaluate/terms/trace.js';
 import { remember } from '../../source/collections.js';
 import { spanKey } from '../../source/source-file.js';

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../source/digest.js';
 import { unresolvedOf } from '../contents.js';
 import type { Report } from '../report.js';
 import { customRolesSection } from './custom-roles-section.js';
@@ -43,7 +43,7 @@ export function formatHtml(report: Report, sources: Sources): string {
 
 /** The page's own script and styles run, nothing loads, and no string can be assigned as HTML. */
 function securityPolicy(): string {
-  const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  const hash = (text: string): string => `'sha256-${sha256(text, 'base64')}'`;
   return [
     "default-src 'none'",
     `script-src ${hash(script)}`,

@@ -1,0 +1,62 @@
+import { World } from '../access/world.js';
+import type { Gap } from '../evaluate/terms/session.js';
+import type { Surroundings } from '../rules/rule.js';
+import { remember } from '../source/collections.js';
+import type { Problem } from '../source/problem.js';
+import type { SourceFile, Span } from '../source/source-file.js';
+import type { Template, TemplateLoader } from '../template/template.js';
+import { evaluating, expand, type Readable } from './evaluating.js';
+import { Findings, type Observer } from './findings.js';
+import { Locations } from './locations.js';
+import type { CausedFinding } from './part.js';
+import { type Turns, turnsIn } from './turns.js';
+
+export const OPEN = { isConfigured: false, isOpen: true };
+
+/** What a template shows with its parameters and target unknown. It holds no term, so it outlives its session. */
+export interface OpenPass {
+  readonly findings: readonly CausedFinding[];
+  /** Those that the findings point into. */
+  readonly files: readonly SourceFile[];
+  readonly secureSpans: readonly Span[];
+  readonly gaps: readonly Gap[];
+  readonly problems: readonly Problem[];
+  readonly turns: Turns;
+}
+
+/** No value of an entry goes into its open pass, so all the entries of one template share it. */
+export class OpenPasses {
+  private readonly known = new Map<TemplateLoader, Map<Template, OpenPass>>();
+
+  constructor(
+    private readonly workingFolder: string,
+    private readonly surroundings: Surroundings,
+    private readonly observe: Observer | undefined,
+  ) {}
+
+  of(source: Readable): OpenPass {
+    // An observer examines the terms behind each entry's findings.
+    if (this.observe) return this.run(source);
+    const passes = remember(this.known, source.loader, () => new Map());
+    return remember(passes, source.entry.template, () => this.run(source));
+  }
+
+  private run({ entry: { template }, loader }: Readable): OpenPass {
+    const entry = { path: template.file.path, template, parameterSets: [], problems: [] };
+    const source = { entry, loader, target: {}, environment: new Map() };
+    const locations = new Locations(this.workingFolder);
+    const findings = new Findings(locations, this.observe, this.surroundings);
+    const problems: Problem[] = [];
+    let secureSpans: readonly Span[] = [];
+    let turns: Turns = new Map();
+    const gaps = evaluating(source, () => {
+      const expansion = expand(source, { problems, isOpen: () => true });
+      secureSpans = expansion.secureSpans;
+      locations.conceal(secureSpans);
+      const world = new World(expansion, OPEN);
+      findings.check(world);
+      turns = turnsIn(world);
+    });
+    return { findings: findings.list(), files: locations.namedFiles(), secureSpans, gaps, problems, turns };
+  }
+}
