@@ -13,7 +13,8 @@ function cachePathOf(name) {
 /** Runs a bundle as `require` would, which on Node 20 cannot be given bytecode. */
 function runScript(name, cachedData) {
   const filename = join(dist, `${name}.cjs`);
-  const source = `(function (require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  // The build writes ASCII, which needs no decoding.
+  const source = `(function (require, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
   // The bytecode keeps this name, and is shipped, so it must not be a path of the machine that builds.
   const script = new Script(source, { filename: `grantplan/dist/${name}.cjs`, cachedData });
   script.runInThisContext()(nodeModule.createRequire(filename), filename, dist);

@@ -1,6 +1,7 @@
 import type { Context } from '../evaluate/deployment/deployment.js';
 import { type Expansion, expandEntry } from '../evaluate/expand.js';
-import { type Gap, inSession, LimitExceeded, session } from '../evaluate/terms/session.js';
+import { type Gap, inSession, session } from '../evaluate/terms/session.js';
+import { LimitExceeded } from '../source/limits.js';
 import type { Problem } from '../source/problem.js';
 import type { Template } from '../template/template.js';
 import type { Source } from './job.js';

@@ -1,7 +1,7 @@
-import { GUID_PATTERN } from '../evaluate/terms/compare.js';
 import { shapeOf } from '../evaluate/terms/shape.js';
 import { isNeverEmpty, piecesOf } from '../evaluate/terms/text.js';
 import { Term, type Value } from '../evaluate/terms/value.js';
+import { GUID_PATTERN } from '../source/guid.js';
 
 export function isGuid(value: Value): boolean {
   return typeof value === 'string' ? GUID_PATTERN.test(value) : shapeOf(value).isGuid === true;

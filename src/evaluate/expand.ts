@@ -1,3 +1,4 @@
+import { LimitExceeded } from '../source/limits.js';
 import type { Span } from '../source/source-file.js';
 import type { ParameterSet } from '../template/parameter-set.js';
 import type { TargetScope, Template } from '../template/template.js';
@@ -8,7 +9,6 @@ import type { ResourceInstance } from './deployment/resource-instance.js';
 import { secureSpansOf } from './deployment/secure-spans.js';
 import { entryTarget } from './deployment/target.js';
 import { isType, RESOURCE_GROUPS } from './resource-id.js';
-import { LimitExceeded } from './terms/session.js';
 import { Slot } from './terms/slot.js';
 import { isPossible } from './terms/solver.js';
 

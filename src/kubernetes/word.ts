@@ -1,5 +1,5 @@
 import type { Span } from '../source/source-file.js';
-import type { Truth } from './truth.js';
+import type { Truth } from '../source/truth.js';
 
 /** A string, or the text that stands for one until the deployer fills it in. */
 export interface Word {

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { remember } from '../source/collections.js';
 import { decodeText } from '../source/decode.js';
 import type { FileSystem } from '../source/file-system.js';

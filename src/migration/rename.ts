@@ -1,3 +1,4 @@
+import { GUID_PATTERN } from '../source/guid.js';
 import { InputError } from '../source/problem.js';
 import { visible } from './quote.js';
 
@@ -15,7 +16,6 @@ export interface Rename {
   readonly label: string;
 }
 
-const guid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 // The scope becomes part of a URL, so nothing in it may end or redirect the path.
 const resourceId = /^(\/(?!\.\.?(\/|$))[^/\\?#%{}\p{C}]+)+$/u;
 // These names also go into JSON and queries. Azure allows no other character in them.
@@ -47,7 +47,7 @@ export function distinctRenames(renames: readonly Rename[]): Rename[] {
 
 function normalise(rename: Rename): Rename {
   const checked = (what: string, value: string): string =>
-    guid.test(value) ? value.toLowerCase() : reject(rename, `its ${what} '${visible(value)}' is not a GUID`);
+    GUID_PATTERN.test(value) ? value.toLowerCase() : reject(rename, `its ${what} '${visible(value)}' is not a GUID`);
   const { scope, label, principalId } = rename;
   const homeNames = homeOf(scope).split('/').slice(1);
   if (scope !== '/' && !(resourceId.test(scope) && homeNames.every((name) => containerName.test(name)))) {

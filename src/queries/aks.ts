@@ -1,5 +1,5 @@
 import { CLUSTERS } from '../azure/types.js';
-import { not, type Truth } from '../kubernetes/truth.js';
+import { not, type Truth } from '../source/truth.js';
 import type { AzureAuthorizer } from './azure/authorizer.js';
 import type { OpenChain } from './azure/denials.js';
 import { type AksCluster, nameOf } from './model.js';

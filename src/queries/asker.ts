@@ -1,10 +1,9 @@
 import { impliedGroups } from '../kubernetes/permissions/principal.js';
-import { some, type Truth } from '../kubernetes/truth.js';
 import { knownWord, sameWord } from '../kubernetes/word.js';
+import { GUID_PATTERN } from '../source/guid.js';
+import { some, type Truth } from '../source/truth.js';
 import type { Principal } from './model.js';
 import type { Asker } from './question.js';
-
-export const GUID: RegExp = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** With the groups that a cluster's authentication adds. */
 export function authenticated({ name, groups }: Asker): Asker {
@@ -61,7 +60,7 @@ function isInAzure(party: Party, principal: Principal): Truth {
     return party.principals.every(({ id }) => id === principal.id) ? 'yes' : 'maybe';
   }
   const [own] = party.principals;
-  const isId = GUID.test(party.name);
+  const isId = GUID_PATTERN.test(party.name);
   if (isId && party.name.toLowerCase() === principal.id) return 'yes';
   const wantsGroup = own?.type ? isGroup(own) : party.isGroup;
   const isOtherKind = principal.type !== undefined && wantsGroup !== isGroup(principal);

@@ -1,10 +1,10 @@
 import type { Cluster } from '../kubernetes/cluster.js';
 import type { ServiceAccount } from '../kubernetes/objects.js';
 import type { ResourceCatalogue } from '../kubernetes/tables/resource-catalogue.js';
-import type { Truth } from '../kubernetes/truth.js';
 import type { Word } from '../kubernetes/word.js';
 import type { Span } from '../source/source-file.js';
 import { spanKey } from '../source/source-file.js';
+import type { Truth } from '../source/truth.js';
 import type { RolePermissions } from '../state/azure-state.js';
 
 /**

@@ -18,3 +18,6 @@ export const limits = {
 export function pastLimit(subject: string, limit: number, unit: string): string {
   return `${subject} has more than ${String(limit).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${unit}, which is grantplan's limit`;
 }
+
+/** A budget of the evaluation ran out. The message says which. */
+export class LimitExceeded extends Error {}

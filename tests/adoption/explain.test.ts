@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { guid } from '../../src/evaluate/functions/pure/hashes.js';
+import { guid } from '../../src/evaluate/pure/hashes.js';
 import { azureFailures } from '../../src/explain/azure-failures.js';
 import { kubernetesFailures } from '../../src/explain/kubernetes-failures.js';
 import { pages } from '../../src/rules/pages.js';

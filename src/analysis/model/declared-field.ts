@@ -9,10 +9,10 @@ import type { Slot } from '../../evaluate/terms/slot.js';
 import { assuming, implies, isPossible } from '../../evaluate/terms/solver.js';
 import { quietly } from '../../evaluate/terms/trace.js';
 import { Dict, type Guard, isScalar, type Value } from '../../evaluate/terms/value.js';
-import type { Truth } from '../../kubernetes/truth.js';
 import type { Place, Principal, RoleDefinition } from '../../queries/model.js';
 import type { Field } from '../../queries/resources/field.js';
 import { atSlot } from '../../rules/shared/labels.js';
+import type { Truth } from '../../source/truth.js';
 import type { Namer } from './namer.js';
 
 /** A member of a resource's body, under the guard that it is deployed with. */

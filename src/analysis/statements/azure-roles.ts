@@ -1,18 +1,18 @@
 import { builtInRoleId } from '../../azure/built-in-roles.js';
 import type { Written } from '../../config/statement.js';
-import type { Truth } from '../../kubernetes/truth.js';
 import type { Access } from '../../queries/access.js';
-import { GUID } from '../../queries/asker.js';
 import { hasUnknown, type RoleDefinition } from '../../queries/model.js';
 import { matchesPattern } from '../../queries/pattern.js';
 import { didYouMean, nearest } from '../../queries/spelling.js';
+import { GUID_PATTERN } from '../../source/guid.js';
+import type { Truth } from '../../source/truth.js';
 import type { Doubt } from './verdict.js';
 
 /** Tells whether a role is the one that a statement gives by its id or its name. */
 export function roleMatcher({ text, span }: Written, access: Access, doubt: Doubt): (role: RoleDefinition) => Truth {
   const wanted = text.toLowerCase();
   const builtIn = builtInRoleId(wanted);
-  const id = GUID.test(wanted) ? wanted : builtIn;
+  const id = GUID_PATTERN.test(wanted) ? wanted : builtIn;
   const isNamed = ({ name }: RoleDefinition): boolean => matchesPattern(wanted, name.toLowerCase());
   if (id === undefined && !access.roles().some(isNamed) && !access.model.grants.some(({ role }) => isNamed(role))) {
     const names = access.roles().map(({ name }) => name);

@@ -1,11 +1,11 @@
 import { type AzureAccess, containerTypes } from '../../config/statement.js';
-import type { Truth } from '../../kubernetes/truth.js';
 import { isManagementGroup, Lineage, nameAtType, scopeKey } from '../../queries/azure/scopes.js';
 import { type AccessModel, nameOf, type Scope } from '../../queries/model.js';
 import { conditions } from '../../queries/question.js';
 import { nearest } from '../../queries/spelling.js';
 import { scopesNamed } from '../../queries/wording.js';
 import { remember } from '../../source/collections.js';
+import type { Truth } from '../../source/truth.js';
 import { type Doubt, lookedUp } from './verdict.js';
 
 /** A scope at which to ask, and what must be true for the statement to be about it. */

@@ -1,9 +1,10 @@
 import type { Party, Statement } from '../../config/statement.js';
 import { Access } from '../../queries/access.js';
-import { GUID, isCalled } from '../../queries/asker.js';
+import { isCalled } from '../../queries/asker.js';
 import { conditions, isCertain } from '../../queries/question.js';
 import { suggestionsOnAsker } from '../../queries/suggestions.js';
 import { append, once } from '../../source/collections.js';
+import { GUID_PATTERN } from '../../source/guid.js';
 import type { Span } from '../../source/source-file.js';
 import type { Run } from '../analyse-entry.js';
 import type { ClusterJob, Job, Workload } from '../job.js';
@@ -117,6 +118,7 @@ function misspellingOf({ text }: Party, access: Access): string[] {
 
 /** Azure knows principals by their ids, so a name means only what the input calls so. */
 function absenceOf({ text }: Party, access: Access): string[] {
-  const isKnown = GUID.test(text) || /[*:]/.test(text) || access.azurePrincipals().some((one) => isCalled(one, text));
+  const isKnown =
+    GUID_PATTERN.test(text) || /[*:]/.test(text) || access.azurePrincipals().some((one) => isCalled(one, text));
   return conditions(!isKnown && `nothing in the input is called ${text}`);
 }

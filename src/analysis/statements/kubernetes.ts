@@ -3,7 +3,6 @@ import { type Grant, grantsOf } from '../../kubernetes/permissions/grants.js';
 import { isOpen } from '../../kubernetes/permissions/holdings.js';
 import { ruleAllows } from '../../kubernetes/permissions/permission.js';
 import { accountUser } from '../../kubernetes/permissions/principal.js';
-import { some, type Truth } from '../../kubernetes/truth.js';
 import { knownWord, sameWord, type Word } from '../../kubernetes/word.js';
 import { Access } from '../../queries/access.js';
 import { matcherFor } from '../../queries/asker.js';
@@ -21,6 +20,7 @@ import {
 import { suggestionsOn } from '../../queries/suggestions.js';
 import { clusterNamed, kubernetesQuestion } from '../../queries/wording.js';
 import { remember } from '../../source/collections.js';
+import { some, type Truth } from '../../source/truth.js';
 import { fitsNamespace, namespacesInAzure } from './namespaces.js';
 import { askersOf } from './parties.js';
 import { type Breach, type Doubt, type Estate, lookedUp, onlyIf, type Proof } from './verdict.js';

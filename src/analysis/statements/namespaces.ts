@@ -1,6 +1,5 @@
 import type { KubernetesAccess, Party, Written } from '../../config/statement.js';
 import { subjectsOf } from '../../kubernetes/objects.js';
-import { some, type Truth } from '../../kubernetes/truth.js';
 import { sameWord, type Word } from '../../kubernetes/word.js';
 import { nameOf } from '../../manifests/nodes.js';
 import { isPlaceholder } from '../../manifests/yaml/scalars.js';
@@ -8,6 +7,7 @@ import { accountOf } from '../../queries/federation.js';
 import { type AccessModel, hasUnknown } from '../../queries/model.js';
 import { matchesPattern } from '../../queries/pattern.js';
 import { didYouMean, nearest } from '../../queries/spelling.js';
+import { some, type Truth } from '../../source/truth.js';
 import type { ClusterJob } from '../job.js';
 import { wordOf } from './parties.js';
 

@@ -1,12 +1,13 @@
 import type { Party, Statement } from '../../config/statement.js';
 import { ACCOUNT_PREFIX } from '../../kubernetes/permissions/principal.js';
-import { some, type Truth } from '../../kubernetes/truth.js';
 import { sameWord } from '../../kubernetes/word.js';
 import type { Access } from '../../queries/access.js';
-import { authenticated, GUID, isCalled, isGroup, matcherFor } from '../../queries/asker.js';
+import { authenticated, isCalled, isGroup, matcherFor } from '../../queries/asker.js';
 import { type Principal, titleOf } from '../../queries/model.js';
 import { matchesPattern } from '../../queries/pattern.js';
 import { type Asker, conditions } from '../../queries/question.js';
+import { GUID_PATTERN } from '../../source/guid.js';
+import { some, type Truth } from '../../source/truth.js';
 
 /** No binding names it, and it is taken for no Azure principal. */
 const SOME_MEMBER = 'system:some-member';
@@ -75,7 +76,7 @@ function names({ text, isGroup: isOfGroup }: Party, holder: Principal): Truth {
     if (isOfGroup && type !== undefined && !isGroup(holder)) return 'no';
     if ([id, name, ...aliases].some((one) => matchesPattern(text.toLowerCase(), one.toLowerCase()))) return 'yes';
     // A managed identity goes by its name: otherwise any listed id would excuse every new one.
-    return GUID.test(text) && !isKnown && !isManagedIdentity ? 'maybe' : 'no';
+    return GUID_PATTERN.test(text) && !isKnown && !isManagedIdentity ? 'maybe' : 'no';
   }
   if (isOfGroup !== isGroup(holder)) return 'no';
   if (matchesPattern(text, id)) return 'yes';

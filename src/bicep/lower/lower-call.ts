@@ -1,8 +1,8 @@
 import type { Expression } from '../../template/expression.js';
-import { isLoadFunction, lowerLoad } from '../load/load-functions.js';
 import type { CallSyntax, Syntax } from '../syntax/tree.js';
 import { call, literal, notUnderstood } from './build.js';
 import type { Context } from './context.js';
+import { isLoadFunction, lowerLoad } from './load/load-functions.js';
 import { lowerExpression } from './lower-expression.js';
 import type { Scope } from './scope.js';
 

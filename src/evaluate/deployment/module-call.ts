@@ -1,10 +1,10 @@
+import { LimitExceeded } from '../../source/limits.js';
 import type { ModuleCall, Template, Unavailable } from '../../template/template.js';
 import { declaredName, derived } from '../environment.js';
-import { vaultSecret } from '../functions/runtime.js';
 import { access } from '../terms/access.js';
 import { branch, mapChoice } from '../terms/logic.js';
 import { hasKey } from '../terms/objects.js';
-import { LimitExceeded } from '../terms/session.js';
+import { vaultSecret } from '../terms/runtime.js';
 import { Slot } from '../terms/slot.js';
 import { assuming } from '../terms/solver.js';
 import { opaque } from '../terms/term.js';

@@ -1,5 +1,6 @@
 import type { Call } from '../../template/expression.js';
 import type { Environment } from '../environment.js';
+import { pureFunctions } from '../pure/index.js';
 import { fail, opaque } from '../terms/term.js';
 import type { Value } from '../terms/value.js';
 import { arrayFunctions } from './arrays.js';
@@ -9,7 +10,6 @@ import { lambdaFunctions } from './lambdas.js';
 import { applyPure } from './lift.js';
 import { logicFunctions } from './logic.js';
 import { objectFunctions } from './objects.js';
-import { pureFunctions } from './pure/index.js';
 import { listFunction, runtimeFunctions } from './runtime.js';
 import { scopeFunctions } from './scopes.js';
 import { MANY, strict, type TemplateFunction } from './template-function.js';

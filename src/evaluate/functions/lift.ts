@@ -1,4 +1,7 @@
 import type { Data } from '../../source/data.js';
+import { pureFunctions } from '../pure/index.js';
+import { lowerCase } from '../pure/letter-case.js';
+import { type PureFunction, Rejected, Uncertain } from '../pure/pure-function.js';
 import { splitAtSlashes } from '../resource-id.js';
 import { access } from '../terms/access.js';
 import { hashInput } from '../terms/compare.js';
@@ -12,9 +15,6 @@ import { call, canonical, fail, fromData, intern, toData } from '../terms/term.j
 import { leadingText, piecesOf, text } from '../terms/text.js';
 import { isCall, isTerm, List, Term, type Value } from '../terms/value.js';
 import { endOf } from './arrays.js';
-import { pureFunctions } from './pure/index.js';
-import { lowerCase } from './pure/letter-case.js';
-import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 
 /** A function is applied to each alternative of one small choice. More would multiply. */
 const MAX_ALTERNATIVES = 8;

@@ -1,5 +1,6 @@
 import type { Expression } from '../../template/expression.js';
 import { evaluate, slotFor } from '../interpreter.js';
+import { upperCase } from '../pure/letter-case.js';
 import { alternatives, choice, kindName, mapChoice } from '../terms/logic.js';
 import { merge, objectOf } from '../terms/objects.js';
 import { conceal, isConcealed } from '../terms/secret.js';
@@ -9,7 +10,6 @@ import { OBJECT, type Shape, STRING, shapeOf } from '../terms/shape.js';
 import { dictOf, listOf } from '../terms/slot.js';
 import { call, fail } from '../terms/term.js';
 import { Dict, isTerm, type List, Term, type Value } from '../terms/value.js';
-import { upperCase } from './pure/letter-case.js';
 import { type FunctionTable, MANY, strict } from './template-function.js';
 
 export function objectFunctions(): FunctionTable {

@@ -4,12 +4,12 @@ import { DEPLOYMENTS, groupScope, isType, parseId, resourceId, TENANT_SCOPE } fr
 import { access } from '../terms/access.js';
 import { kindName, mapChoice } from '../terms/logic.js';
 import { merge } from '../terms/objects.js';
-import { runtimeResource } from '../terms/runtime.js';
+import { runtimeResource, vaultSecret } from '../terms/runtime.js';
 import { arrayOf, partsOf } from '../terms/sequence.js';
 import { session } from '../terms/session.js';
-import { BOOL, OBJECT, STRING } from '../terms/shape.js';
+import { BOOL, OBJECT } from '../terms/shape.js';
 import { dictOf, Slot } from '../terms/slot.js';
-import { call, fail, opaque, term } from '../terms/term.js';
+import { call, fail, opaque } from '../terms/term.js';
 import { leadingText, text } from '../terms/text.js';
 import { emit } from '../terms/trace.js';
 import { Term, type Value } from '../terms/value.js';
@@ -47,13 +47,6 @@ export function runtimeFunctions(): FunctionTable {
       call('target', [resource?.resourceId ?? null, ...args], { kind: 'any' }),
     ),
   };
-}
-
-/** A Key Vault reference, which Azure resolves as it hands the parameter over. */
-export function vaultSecret(vault: Value, secret: Value): Value {
-  return term('call', 'getSecret', [vault, secret], { ...STRING, nonEmpty: true }, ([a = null, b = null]) =>
-    vaultSecret(a, b),
-  );
 }
 
 /** `listKeys()` and its kin. The result stays a term, so it is never known and never shown. */

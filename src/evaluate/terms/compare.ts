@@ -1,3 +1,4 @@
+import { GUID_PATTERN } from '../../source/guid.js';
 import { alternatives } from './logic.js';
 import { spend } from './session.js';
 import { mayBeNull, shapeOf } from './shape.js';
@@ -5,8 +6,6 @@ import { isNeverEmpty, type Piece, piecesOf, text } from './text.js';
 import { Dict, isCall, isScalar, isTerm, keyOf, List, Term, type Value } from './value.js';
 
 export type Comparison = 'same' | 'different' | 'unknown';
-
-export const GUID_PATTERN = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** `same` and `different` hold whatever the unknowns are, given that hashes do not collide. */
 export function compare(a: Value, b: Value): Comparison {

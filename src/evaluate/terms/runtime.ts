@@ -1,6 +1,6 @@
 import { session } from './session.js';
-import { GUID, OBJECT, SEGMENT, type Shape } from './shape.js';
-import { canonical, intern } from './term.js';
+import { GUID, OBJECT, SEGMENT, type Shape, STRING } from './shape.js';
+import { canonical, intern, term } from './term.js';
 import { foldCase } from './text.js';
 import { emit } from './trace.js';
 import { type Guard, isTerm, Term, type Value } from './value.js';
@@ -74,4 +74,11 @@ export function isCertainMember(member: Term): Guard | undefined {
   return path && keys === 'identity.principalid'
     ? session().table(createIdentityTable).get(path.resource)?.()
     : undefined;
+}
+
+/** A Key Vault reference, which Azure resolves as it hands the parameter over. */
+export function vaultSecret(vault: Value, secret: Value): Value {
+  return term('call', 'getSecret', [vault, secret], { ...STRING, nonEmpty: true }, ([a = null, b = null]) =>
+    vaultSecret(a, b),
+  );
 }

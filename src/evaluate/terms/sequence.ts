@@ -1,8 +1,9 @@
+import { LimitExceeded } from '../../source/limits.js';
 import { access } from './access.js';
 import { alternatives, and, asGuard, branch, choice, conjuncts, kindName, mapChoice, not, or } from './logic.js';
 import { holds, isPositive, talliedParts } from './predicates.js';
 import { indexesIn, substitute } from './rewrite.js';
-import { LimitExceeded, memoised, spend } from './session.js';
+import { memoised, spend } from './session.js';
 import { BOOL, INT, shapeOf } from './shape.js';
 import { listOf, Slot } from './slot.js';
 import { call, canonical, fail, term } from './term.js';

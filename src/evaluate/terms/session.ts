@@ -1,3 +1,4 @@
+import { LimitExceeded } from '../../source/limits.js';
 import type { Span } from '../../source/source-file.js';
 import { TermTable } from './term-table.js';
 
@@ -9,9 +10,6 @@ export interface Gap {
   readonly span: Span;
   readonly reason: string;
 }
-
-/** A budget ran out. The message says which. */
-export class LimitExceeded extends Error {}
 
 /**
  * The state of one analysis. Evaluation is synchronous, so it is ambient instead of an argument of every operation.

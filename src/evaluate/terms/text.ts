@@ -1,7 +1,8 @@
-import { lowerCase } from '../functions/pure/letter-case.js';
-import { interpolated } from '../functions/pure/stringify.js';
+import { LimitExceeded } from '../../source/limits.js';
+import { lowerCase } from '../pure/letter-case.js';
+import { interpolated } from '../pure/stringify.js';
 import { choice, mapChoice } from './logic.js';
-import { LimitExceeded, memoised, spend } from './session.js';
+import { memoised, spend } from './session.js';
 import { mayBeNull, type Shape, STRING, shapeOf } from './shape.js';
 import { call, canonical, intern, toData } from './term.js';
 import { isCall, isTerm, Term, type Value } from './value.js';

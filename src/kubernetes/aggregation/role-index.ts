@@ -1,7 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { append, remember } from '../../source/collections.js';
+import { both, every, not, some, type Truth } from '../../source/truth.js';
 import type { Label, Requirement, Role, Selector } from '../objects.js';
-import { both, every, not, some, type Truth } from '../truth.js';
 import { sameWord } from '../word.js';
 
 export interface Match {

@@ -1,7 +1,7 @@
+import { both } from '../../source/truth.js';
 import { sameRules, writtenRules } from '../aggregation/held-rule.js';
 import type { FieldName, StoredObject } from '../cluster.js';
 import { isAggregated, isRole, type Label, type RbacObject } from '../objects.js';
-import { both } from '../truth.js';
 import { sameWord } from '../word.js';
 import type { Deployer } from './deployers.js';
 import { type FieldValue, fieldNamesOf, fieldsOf, isBookkeeping, keepFields } from './fields.js';

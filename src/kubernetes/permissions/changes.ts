@@ -1,10 +1,10 @@
 import { remember } from '../../source/collections.js';
+import { some } from '../../source/truth.js';
 import type { HeldRule } from '../aggregation/held-rule.js';
 import type { Cluster, StoredObject } from '../cluster.js';
 import { isRole, type Role } from '../objects.js';
 import { type ResourceCatalogue, splitResource } from '../tables/resource-catalogue.js';
 import { ordinaryVerbs } from '../tables/virtual-resources.js';
-import { some } from '../truth.js';
 import type { Grant } from './grants.js';
 import { accessKey } from './grants.js';
 import { type Holding, Holdings, isOpen } from './holdings.js';

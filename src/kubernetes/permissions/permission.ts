@@ -1,6 +1,6 @@
+import { both, some, type Truth } from '../../source/truth.js';
 import type { PolicyRule } from '../objects.js';
 import { splitResource } from '../tables/resource-catalogue.js';
-import { both, some, type Truth } from '../truth.js';
 import { sameWord, type Word } from '../word.js';
 
 /** One verb on one thing: a request, or, with wildcards, all the requests that they match. */

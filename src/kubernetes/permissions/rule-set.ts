@@ -1,8 +1,8 @@
 import { append, remember } from '../../source/collections.js';
+import { some, type Truth } from '../../source/truth.js';
 import type { HeldRule } from '../aggregation/held-rule.js';
 import type { PolicyRule } from '../objects.js';
 import { splitResource } from '../tables/resource-catalogue.js';
-import { some, type Truth } from '../truth.js';
 import { type Permission, permissionsOf, ruleAllows, ruleOverlaps } from './permission.js';
 
 /** Rules indexed by group and resource, since an aggregated role can hold thousands. */

@@ -1,4 +1,4 @@
-import type { Truth } from '../../kubernetes/truth.js';
+import type { Truth } from '../../source/truth.js';
 import type { RolePermissions } from '../../state/azure-state.js';
 import { hasUnknown } from '../model.js';
 import { matchesPattern } from '../pattern.js';

@@ -1,6 +1,6 @@
 import { VAULTS } from '../../azure/types.js';
-import { not, type Truth } from '../../kubernetes/truth.js';
 import { once, remember } from '../../source/collections.js';
+import { not, type Truth } from '../../source/truth.js';
 import {
   type AccessModel,
   type AzureGrant,

@@ -1,4 +1,4 @@
-import { not, type Truth } from '../../kubernetes/truth.js';
+import { not, type Truth } from '../../source/truth.js';
 import type { RolePermissions } from '../../state/azure-state.js';
 import { accessPolicyRole } from '../azure/access-policy.js';
 import { type AccessModel, type AzureGrant, hasUnknown, type Principal } from '../model.js';

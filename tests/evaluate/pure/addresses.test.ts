@@ -1,4 +1,4 @@
-import { Rejected, Uncertain } from '../../../src/evaluate/functions/pure-function.js';
+import { Rejected, Uncertain } from '../../../src/evaluate/pure/pure-function.js';
 import { testCalls } from './calls.js';
 
 testCalls('uri', [

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { pureFunctions } from '../../../src/evaluate/functions/pure/index.js';
-import { Rejected, Uncertain } from '../../../src/evaluate/functions/pure-function.js';
+import { pureFunctions } from '../../../src/evaluate/pure/index.js';
+import { Rejected, Uncertain } from '../../../src/evaluate/pure/pure-function.js';
 import { type Data, Float } from '../../../src/source/data.js';
 
 /** Arguments, and the result or the class of error. Plain objects stand for maps. */

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { dataEquals } from '../../../src/evaluate/functions/pure/equality.js';
-import { lowerCase, upperCase } from '../../../src/evaluate/functions/pure/letter-case.js';
-import { interpolated } from '../../../src/evaluate/functions/pure/stringify.js';
-import { Rejected, Uncertain } from '../../../src/evaluate/functions/pure-function.js';
-import { LimitExceeded } from '../../../src/evaluate/terms/session.js';
+import { dataEquals } from '../../../src/evaluate/pure/equality.js';
+import { lowerCase, upperCase } from '../../../src/evaluate/pure/letter-case.js';
+import { Rejected, Uncertain } from '../../../src/evaluate/pure/pure-function.js';
+import { interpolated } from '../../../src/evaluate/pure/stringify.js';
 import { type Data, Float } from '../../../src/source/data.js';
+import { LimitExceeded } from '../../../src/source/limits.js';
 import { call, testCalls, toData } from './calls.js';
 
 testCalls('distinct', [

@@ -1,4 +1,4 @@
-import { Rejected, Uncertain } from '../../../src/evaluate/functions/pure-function.js';
+import { Rejected, Uncertain } from '../../../src/evaluate/pure/pure-function.js';
 import { testCalls } from './calls.js';
 
 const principalId = 'AAAAAAAA-1111-1111-1111-111111111111';

@@ -1,7 +1,7 @@
-import type { Data } from '../../../source/data.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
 import { arrayAt, checkLength, describeType, integerAt, isArray, isInteger, textAt, wrongType } from './arguments.js';
 import { lowerCase, upperCase } from './letter-case.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 import { interpolated } from './stringify.js';
 
 const MAX_PADDED_WIDTH = 16;

@@ -1,7 +1,7 @@
-import type { Data } from '../../../source/data.js';
-import { type PureFunction, Uncertain } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
 import { arrayAt, isArray, isObject, objectAt, wrongType } from './arguments.js';
 import { dataEquals } from './equality.js';
+import { type PureFunction, Uncertain } from './pure-function.js';
 import { compactJson } from './stringify.js';
 
 export const setFunctions: readonly PureFunction[] = [

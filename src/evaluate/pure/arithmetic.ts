@@ -1,6 +1,6 @@
-import { toInteger } from '../../../source/data.js';
-import { type PureFunction, Rejected } from '../pure-function.js';
+import { toInteger } from '../../source/data.js';
 import { integerAt } from './arguments.js';
+import { type PureFunction, Rejected } from './pure-function.js';
 
 export const arithmeticFunctions: readonly PureFunction[] = [
   operation('add', (a, b) => a + b),

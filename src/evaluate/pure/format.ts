@@ -1,7 +1,7 @@
-import { type Data, Float } from '../../../source/data.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import { type Data, Float } from '../../source/data.js';
 import { bounded, checkLength, isInteger, textAt } from './arguments.js';
 import { formatInteger } from './integer-format.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 import { interpolated } from './stringify.js';
 
 /** A doubled brace, `{index,alignment:pattern}`, or a stray brace. */

@@ -1,6 +1,6 @@
-import { type Data, Float, type Integer } from '../../../source/data.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import { type Data, Float, type Integer } from '../../source/data.js';
 import { describeType, isArray, isInteger } from './arguments.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 
 type Numeric = Integer | Float;
 

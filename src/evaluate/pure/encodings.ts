@@ -1,7 +1,7 @@
-import type { Data } from '../../../source/data.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
 import { bounded, isArray, isObject, textAt, wrongType } from './arguments.js';
 import { readJson } from './json.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 import { compactJson, interpolated } from './stringify.js';
 
 export const encodingFunctions: readonly PureFunction[] = [

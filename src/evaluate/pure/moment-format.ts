@@ -1,5 +1,5 @@
-import { Uncertain } from '../pure-function.js';
 import { inUtc, type Moment, splitSeconds } from './moment.js';
+import { Uncertain } from './pure-function.js';
 
 const MONTHS = 'January February March April May June July August September October November December';
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday';

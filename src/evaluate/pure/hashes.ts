@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Data } from '../../../source/data.js';
-import type { PureFunction } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
 import { textAt } from './arguments.js';
+import type { PureFunction } from './pure-function.js';
 import { joinTexts } from './text.js';
 
 const GUID_NAMESPACE = '11fb06fb712d4ddd98c7e71bbd588830';

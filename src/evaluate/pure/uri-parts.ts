@@ -1,5 +1,5 @@
-import { Rejected, Uncertain } from '../pure-function.js';
 import { percentEncode } from './encodings.js';
+import { Rejected, Uncertain } from './pure-function.js';
 
 /** What follows the host. A query keeps its `?` and a fragment its `#`; each is empty if absent. */
 export interface UriTail {

@@ -1,8 +1,8 @@
-import type { Data } from '../../../source/data.js';
-import { type PureFunction, Uncertain } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
 import { isArray, textAt, wrongType } from './arguments.js';
 import { dataEquals } from './equality.js';
 import { upperCase } from './letter-case.js';
+import { type PureFunction, Uncertain } from './pure-function.js';
 
 /**
  * The engine searches by the host's culture, which can skip control characters, merge accents and expand ligatures.

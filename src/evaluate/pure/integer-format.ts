@@ -1,4 +1,4 @@
-import { Rejected, Uncertain } from '../pure-function.js';
+import { Rejected, Uncertain } from './pure-function.js';
 
 /** Formats by a .NET numeric pattern, as far as that is the same in the invariant and the English culture. */
 export function formatInteger(value: bigint, pattern: string): string {

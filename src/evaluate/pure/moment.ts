@@ -1,4 +1,4 @@
-import { Rejected, Uncertain } from '../pure-function.js';
+import { Rejected, Uncertain } from './pure-function.js';
 
 /** A time as a clock on the wall shows it, and that clock's distance from UTC. */
 export interface Moment {

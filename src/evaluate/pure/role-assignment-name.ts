@@ -1,10 +1,10 @@
-import type { Data } from '../../../source/data.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
+import { GUID_PATTERN } from '../../source/guid.js';
 import { objectAt, textField } from './arguments.js';
 import { guid } from './hashes.js';
 import { lowerCase } from './letter-case.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 
-const GUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const ROLE_DEFINITION = /^(.*)\/providers\/microsoft\.authorization\/roledefinitions\/([^/]*)\/?$/;
 const GROUP_OR_SUBSCRIPTION = /^\/subscriptions\/[^/]+(?:\/resourcegroups\/[^/]+)?(?=\/providers\/|$)/;
 
@@ -17,12 +17,12 @@ function getRoleAssignmentName(args: readonly Data[]): string {
   const input = (name: string): string => lowerCase(textField(objectAt(args, 0), name));
   const [scope, principal, roleId] = [input('scope'), input('principalId'), input('roleDefinitionId')];
   if (!scope.startsWith('/')) throw new Rejected('the scope is not a resource id');
-  if (!GUID.test(principal.trim())) throw new Rejected('the principalId is not a GUID');
+  if (!GUID_PATTERN.test(principal.trim())) throw new Rejected('the principalId is not a GUID');
   if (!roleId.includes('/roledefinitions/')) {
     throw new Rejected("the roleDefinitionId is not a role definition's full resource id");
   }
   const [, roleScope, role = ''] = ROLE_DEFINITION.exec(roleId) ?? [];
-  if (roleScope !== undefined && !GUID.test(role.trim()))
+  if (roleScope !== undefined && !GUID_PATTERN.test(role.trim()))
     throw new Rejected("the role definition's name is not a GUID");
   if (
     roleScope === undefined ||

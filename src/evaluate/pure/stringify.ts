@@ -1,5 +1,5 @@
-import { type Data, Float } from '../../../source/data.js';
-import { LimitExceeded } from '../../terms/session.js';
+import { type Data, Float } from '../../source/data.js';
+import { LimitExceeded } from '../../source/limits.js';
 import { checkLength, isArray, isObject } from './arguments.js';
 
 const MAX_DEPTH = 1000;

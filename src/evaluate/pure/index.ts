@@ -1,4 +1,3 @@
-import type { PureFunction } from '../pure-function.js';
 import { arithmeticFunctions } from './arithmetic.js';
 import { conversionFunctions } from './conversions.js';
 import { dateFunctions } from './dates.js';
@@ -8,6 +7,7 @@ import { hashFunctions } from './hashes.js';
 import { jsonFunctions } from './json.js';
 import { networkFunctions } from './networks.js';
 import { orderingFunctions } from './ordering.js';
+import type { PureFunction } from './pure-function.js';
 import { roleAssignmentNameFunctions } from './role-assignment-name.js';
 import { searchFunctions } from './search.js';
 import { setFunctions } from './sets.js';

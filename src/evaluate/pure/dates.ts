@@ -1,9 +1,9 @@
-import { type Data, Float } from '../../../source/data.js';
-import type { PureFunction } from '../pure-function.js';
+import { type Data, Float } from '../../source/data.js';
 import { bounded, textAt } from './arguments.js';
 import { toInt } from './conversions.js';
 import { inUtc, readDuration, readMoment, splitSeconds, TICKS_PER_SECOND, withinCalendar } from './moment.js';
 import { formatMoment } from './moment-format.js';
+import type { PureFunction } from './pure-function.js';
 import { interpolated } from './stringify.js';
 
 /** The engine writes the Z even after a time in another zone, and does not convert it. */

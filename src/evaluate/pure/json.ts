@@ -1,9 +1,9 @@
-import { type Data, Float } from '../../../source/data.js';
-import { type JsonNode, parseJson } from '../../../source/json.js';
-import { InputError } from '../../../source/problem.js';
-import { SourceFile } from '../../../source/source-file.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import { type Data, Float } from '../../source/data.js';
+import { type JsonNode, parseJson } from '../../source/json.js';
+import { InputError } from '../../source/problem.js';
+import { SourceFile } from '../../source/source-file.js';
 import { textAt } from './arguments.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 
 export const jsonFunctions: readonly PureFunction[] = [
   { name: 'json', arity: [1, 1], returns: 'any', run: (args) => readJson(textAt(args, 0)) },

@@ -1,7 +1,7 @@
-import { type Data, Float, type Integer, toInteger } from '../../../source/data.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import { type Data, Float, type Integer, toInteger } from '../../source/data.js';
 import { isInteger, wrongType } from './arguments.js';
 import { within64Bits } from './arithmetic.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 import { compactJson, interpolated } from './stringify.js';
 import { trim } from './text.js';
 

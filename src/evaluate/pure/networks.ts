@@ -1,7 +1,7 @@
-import type { Data } from '../../../source/data.js';
-import { type PureFunction, Rejected, Uncertain } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
 import { integerAt, textAt } from './arguments.js';
 import { type AddressBits, readAddress, writeAddress } from './ip-address.js';
+import { type PureFunction, Rejected, Uncertain } from './pure-function.js';
 
 interface Network {
   readonly first: bigint;

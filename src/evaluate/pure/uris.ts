@@ -1,6 +1,6 @@
-import type { Data } from '../../../source/data.js';
-import { type PureFunction, Rejected } from '../pure-function.js';
+import type { Data } from '../../source/data.js';
 import { field, isInteger, objectAt, textAt, textField } from './arguments.js';
+import { type PureFunction, Rejected } from './pure-function.js';
 import {
   MUST_BE_ESCAPED,
   readTail,

@@ -1,4 +1,4 @@
-import { type Data, Float } from '../../../source/data.js';
+import { type Data, Float } from '../../source/data.js';
 import { isArray, isObject } from './arguments.js';
 
 type Pair = readonly [Data, Data | undefined];

@@ -1,6 +1,6 @@
-import { type Data, Float, type Integer } from '../../../source/data.js';
-import { LimitExceeded } from '../../terms/session.js';
-import { Rejected, Uncertain } from '../pure-function.js';
+import { type Data, Float, type Integer } from '../../source/data.js';
+import { LimitExceeded } from '../../source/limits.js';
+import { Rejected, Uncertain } from './pure-function.js';
 
 type Arguments = readonly Data[];
 

@@ -1,6 +1,6 @@
-import { Float } from '../../source/data.js';
-import { InputError } from '../../source/problem.js';
-import type { Expression } from '../../template/expression.js';
+import { Float } from '../../../source/data.js';
+import { InputError } from '../../../source/problem.js';
+import type { Expression } from '../../../template/expression.js';
 
 type Selector = (node: Expression) => readonly Expression[];
 
