@@ -5,7 +5,16 @@ import { conjuncts } from '../evaluate/terms/logic.js';
 import { termsIn } from '../evaluate/terms/rewrite.js';
 import { runtimePath } from '../evaluate/terms/runtime.js';
 import { shapeOf } from '../evaluate/terms/shape.js';
-import { type Guard, isCall, isTerm, mayHold, Term, type TermKind, type Value } from '../evaluate/terms/value.js';
+import {
+  type Guard,
+  isCall,
+  isScalar,
+  isTerm,
+  mayHold,
+  Term,
+  type TermKind,
+  type Value,
+} from '../evaluate/terms/value.js';
 
 const VARYING: readonly TermKind[] = ['parameter', 'target', 'token', 'deployer'];
 
@@ -23,6 +32,7 @@ function isInputPath(value: Value): boolean {
 
 /** The inputs that can change between deployments and that the values depend on, with the unknown keys into them. */
 function inputsOf(values: readonly Value[], isHidden: (item: Term) => boolean = () => false): Term[] {
+  if (values.every(isScalar)) return [];
   // A loop's index depends on the length of its array, and a group's location on the group, but neither tells which.
   const isLeaf = (item: Term): boolean =>
     isInputPath(item) || isHidden(item) || ['context', 'index', 'position'].includes(item.kind);

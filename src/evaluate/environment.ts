@@ -17,7 +17,7 @@ export class Frame {
     private readonly findParameter: (name: string) => Slot | undefined,
     loops: readonly Term[],
   ) {
-    this.environment = { frame: this, locals: undefined, loops, resource: undefined };
+    this.environment = new Environment(this, undefined, loops, undefined);
   }
 
   parameter(name: string): Slot {
@@ -63,17 +63,29 @@ interface Binding {
 }
 
 /** Where an expression is evaluated. */
-export interface Environment {
-  readonly frame: Frame;
-  readonly locals: Binding | undefined;
-  /** The unknown indexes of the enclosing loops, which a loop inside must not reuse. */
-  readonly loops: readonly Term[];
-  /** The resource whose declaration this is part of. */
-  readonly resource: ResourceInstance | undefined;
+export class Environment {
+  constructor(
+    readonly frame: Frame,
+    readonly locals: Binding | undefined,
+    /** The unknown indexes of the enclosing loops, which a loop inside must not reuse. */
+    readonly loops: readonly Term[],
+    /** The resource whose declaration this is part of. */
+    readonly resource: ResourceInstance | undefined,
+  ) {}
+
+  inLoops(indexes: readonly Term[]): Environment {
+    return indexes.length === 0
+      ? this
+      : new Environment(this.frame, this.locals, [...this.loops, ...indexes], this.resource);
+  }
+
+  inResource(resource: ResourceInstance): Environment {
+    return new Environment(this.frame, this.locals, this.loops, resource);
+  }
 }
 
-export function bind(environment: Environment, name: string, slot: Slot): Environment {
-  return { ...environment, locals: { name, slot, outer: environment.locals } };
+export function bind({ frame, locals, loops, resource }: Environment, name: string, slot: Slot): Environment {
+  return new Environment(frame, { name, slot, outer: locals }, loops, resource);
 }
 
 export function findLocal(environment: Environment, name: string): Slot | undefined {

@@ -161,5 +161,5 @@ function callUserFunction({ name, args, from }: UserCall, environment: Environme
 
 function evaluateComprehension({ loop, body }: Comprehension, environment: Environment): Value {
   const run = new LoopRun(loop, environment);
-  return arrayOf(run.turns().map((turn) => ({ ...turn, slot: slotFor(body, run.at(turn.index)) })));
+  return arrayOf(run.turns().map(({ index, guard, loops }) => ({ guard, loops, slot: slotFor(body, run.at(index)) })));
 }

@@ -28,7 +28,7 @@ export class LoopRun {
   /** The environment of the loop's body at an index. */
   at(index: Value): Environment {
     const { loop, environment } = this;
-    const inside = { ...environment, loops: [...environment.loops, ...indexesIn(index)] };
+    const inside = environment.inLoops(indexesIn(index));
     const position = Slot.of(index);
     if ('count' in loop) {
       const named = bind(inside, copyIndexName(loop.name), position);

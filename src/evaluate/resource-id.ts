@@ -4,7 +4,7 @@ import { memoised } from './terms/session.js';
 import { type Shape, shapeOf } from './terms/shape.js';
 import { listOf } from './terms/slot.js';
 import { call, fail } from './terms/term.js';
-import { cut, foldCase, leadingText, type Piece, text } from './terms/text.js';
+import { cut, foldCase, joinText, leadingText, type Piece, text } from './terms/text.js';
 import { List, Term, type Value } from './terms/value.js';
 
 export const DEPLOYMENTS = 'Microsoft.Resources/deployments';
@@ -103,26 +103,29 @@ function parse(id: Value): ParsedId | undefined {
   const subscription = nameAfter(0, 'subscriptions');
   const resourceGroup = subscription === undefined ? undefined : nameAfter(1, 'resourceGroups');
   const managementGroup = isType(keys[0], 'providers') ? nameAfter(1, 'managementGroups') : undefined;
-  const scopes = { subscription, resourceGroup, managementGroup, segments };
+  const parsed = (resource?: ResourcePath): ParsedId => ({
+    subscription,
+    resourceGroup,
+    managementGroup,
+    resource,
+    segments,
+  });
   const provider = keys.findLastIndex((key) => isType(key, 'providers'));
   if (provider < 0) {
     const expected = [subscription, resourceGroup].filter((name) => name !== undefined).length;
-    return keys.length === expected ? { ...scopes, resource: undefined } : undefined;
+    return keys.length === expected ? parsed() : undefined;
   }
   const namespace = segments[2 * provider + 2];
   if (typeof namespace !== 'string' || provider === keys.length - 1) return undefined;
-  const resource = {
+  return parsed({
     type: [namespace, ...keys.slice(provider + 1)].join('/'),
     names: segments.slice(2 * provider + 3).filter((_, at) => at % 2 === 1),
     scope: joinSegments(segments.slice(0, 2 * provider + 1)),
-  };
-  return { ...scopes, resource };
+  });
 }
 
 export function joinSegments(segments: readonly Value[]): Value {
-  const parts: Value[] = [];
-  for (const segment of segments) parts.push('/', segment);
-  return text(...parts.slice(1));
+  return joinText(segments, '/');
 }
 
 /** The ids of everything that contains this one, nearest first, down to a subscription or a management group. */

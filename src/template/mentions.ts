@@ -1,4 +1,4 @@
-import type { Expression } from './expression.js';
+import type { Expression, ObjectExpression } from './expression.js';
 import type { Resource, Template } from './template.js';
 
 const byExpression = new WeakMap<Expression, ReadonlySet<Resource>>();
@@ -30,12 +30,18 @@ export function resourcesUsedBy(resource: Resource, template: Template): Resourc
   return [...(enclosing ? [enclosing] : []), ...expressions.flatMap((item) => [...resourcesIn(item, template)])];
 }
 
+function operandsOfObject({ properties }: ObjectExpression): Expression[] {
+  const operands: Expression[] = [];
+  for (const { key, value } of properties) operands.push(key, value);
+  return operands;
+}
+
 export function operandsOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case 'array':
       return expression.items;
     case 'object':
-      return expression.properties.flatMap(({ key, value }) => [key, value]);
+      return operandsOfObject(expression);
     case 'interpolation':
       return expression.parts;
     case 'call':

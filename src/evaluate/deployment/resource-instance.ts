@@ -35,7 +35,7 @@ export class ResourceInstance extends Handle {
     readonly enclosing: ResourceInstance | undefined,
   ) {
     super();
-    this.environment = { ...surroundings, resource: this };
+    this.environment = surroundings.inResource(this);
     this.module = declaration.module && new ModuleCallSite(this, declaration.module);
     this.addressSlot = derived(this.environment, () => {
       this.knownAddress = at(declaration.name.span, () => addressOf(this));

@@ -61,7 +61,7 @@ function closure(expression: Expression | undefined, environment: Environment): 
   return (args, within) => {
     // A call keeps its surroundings in memory.
     spend(10);
-    const inside = { ...environment, loops: [...environment.loops, ...(within?.loops ?? [])] };
+    const inside = environment.inLoops(within?.loops ?? []);
     const bound = parameters.reduce(
       (outer: Environment, name, i) => bind(outer, name, args[i] ?? Slot.of(null)),
       inside,

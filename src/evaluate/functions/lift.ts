@@ -12,16 +12,17 @@ import { checkSize } from '../terms/sequence.js';
 import { spend } from '../terms/session.js';
 import { GUID, SEGMENT, type Shape, shapeOf } from '../terms/shape.js';
 import { call, canonical, fail, fromData, intern, toData } from '../terms/term.js';
-import { leadingText, piecesOf, text } from '../terms/text.js';
-import { isCall, isTerm, List, Term, type Value } from '../terms/value.js';
+import { joinText, leadingText, piecesOf, text } from '../terms/text.js';
+import { isCall, isFailure, isTerm, List, Term, type Value } from '../terms/value.js';
 import { endOf } from './arrays.js';
 
 /** A function is applied to each alternative of one small choice. More would multiply. */
 const MAX_ALTERNATIVES = 8;
+const UNIQUE_STRING: Shape = { ...SEGMENT, length: 13 };
 
 /** Calls a pure function on arguments that may be unknown. */
 export function applyPure(pure: PureFunction, args: readonly Value[]): Value {
-  const failed = args.find((arg) => isTerm(arg, 'failure'));
+  const failed = args.find(isFailure);
   if (failed) return failed;
   const data = args.map(toData);
   if (!data.includes(undefined)) {
@@ -63,7 +64,7 @@ function run(pure: PureFunction, args: readonly Data[]): Value | undefined {
 function hash(name: string, args: readonly Value[], redo: (args: readonly Value[]) => Value): Value {
   const wrong = args.find((arg) => arg === null || !['string', 'any'].includes(shapeOf(arg).kind));
   if (wrong !== undefined) return fail(`${name}() takes strings, and is given ${kindName(wrong)}`);
-  const shape = name === 'guid' ? GUID : { ...SEGMENT, length: 13 };
+  const shape = name === 'guid' ? GUID : UNIQUE_STRING;
   return intern('hash', name, [hashInput(args)], () => new Term('call', name, args.map(canonical), shape, redo));
 }
 
@@ -92,7 +93,10 @@ function simplify(name: string, args: readonly Value[], redo: (args: readonly Va
       return second === '/' && first instanceof Term ? splitAtSlashes(first) : undefined;
     case 'join':
       if (!(first instanceof List)) return undefined;
-      return text(...first.items.flatMap((item, i) => (i === 0 ? [item.get()] : [second, item.get()])));
+      return joinText(
+        first.items.map((item) => item.get()),
+        second,
+      );
     case 'startsWith':
       return typeof second === 'string' ? startsWith(leadingText(first), second) : undefined;
     case 'endsWith': {

@@ -10,7 +10,6 @@ import {
 import { access } from '../terms/access.js';
 import { merge } from '../terms/objects.js';
 import { print } from '../terms/print.js';
-import { memoised } from '../terms/session.js';
 import { ARRAY, GUID, OBJECT, SEGMENT, type Shape, STRING } from '../terms/shape.js';
 import { dictOf, Slot } from '../terms/slot.js';
 import { call, term } from '../terms/term.js';
@@ -68,11 +67,9 @@ function resourceGroup(args: readonly Value[], { target, context, root }: Deploy
   const id = groupScope(args.length === 2 ? (args[0] ?? null) : subscriptionOf(target), name);
   const isEntryGroup = id === root.target.scope;
   const location = isEntryGroup ? context.given.location : undefined;
-  const label = isEntryGroup ? 'resourceGroup()' : groupLabel(name);
+  const label = isEntryGroup ? 'resourceGroup()' : `resourceGroup(${print(name)})`;
   return partlyKnown(label, id, { id, name, type: RESOURCE_GROUPS, ...(location ? { location } : {}) });
 }
-
-const groupLabel = memoised((name: Value): string => `resourceGroup(${print(name)})`);
 
 /** The compiler gives a module its caller's location, or that of the caller's group. */
 function locationOf({ caller, context }: Deployment): Value {
@@ -90,10 +87,8 @@ function tenantId({ context }: Deployment): string | Term {
   return context.given.tenant ?? term('context', 'tenant().tenantId', [], GUID);
 }
 
-function withLocation(): Shape {
-  return { ...OBJECT, property: (key) => (key.toLowerCase() === 'location' ? SEGMENT : undefined) };
-}
+const WITH_LOCATION: Shape = { ...OBJECT, property: (key) => (key.toLowerCase() === 'location' ? SEGMENT : undefined) };
 
 function partlyKnown(label: string, id: Value, known: Readonly<Record<string, Value | Slot>>): Value {
-  return merge('shallowMerge', [term('context', label, [id], withLocation()), dictOf(known)]);
+  return merge('shallowMerge', [term('context', label, [id], WITH_LOCATION), dictOf(known)]);
 }

@@ -2,7 +2,7 @@ import { GUID_PATTERN } from '../../source/guid.js';
 import { alternatives } from './logic.js';
 import { spend } from './session.js';
 import { mayBeNull, shapeOf } from './shape.js';
-import { isNeverEmpty, type Piece, piecesOf, text } from './text.js';
+import { isNeverEmpty, joinText, type Piece, piecesOf } from './text.js';
 import { Dict, isCall, isScalar, isTerm, keyOf, List, Term, type Value } from './value.js';
 
 export type Comparison = 'same' | 'different' | 'unknown';
@@ -91,7 +91,7 @@ function differBehindStart([first, ...a]: readonly Piece[], [second, ...b]: read
 
 /** The one text that `guid()` and `uniqueString()` hash. */
 export function hashInput(args: readonly Value[]): Value {
-  return text(...args.flatMap((arg, i) => (i === 0 ? [arg] : ['-', arg])));
+  return joinText(args, '-');
 }
 
 /** Removes what both texts start (0) or end (-1) with. False if they differ there. */

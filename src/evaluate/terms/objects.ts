@@ -32,7 +32,9 @@ function entryWithUnknownKey([key = null, value = null]: readonly Value[]): Valu
 /** Lays objects over one another; later ones win. */
 export function merge(kind: MergeKind, objects: readonly Value[]): Value {
   const layers: Value[] = [];
-  for (const layer of objects.flatMap((item) => (isTerm(item, 'merge') && item.name === kind ? item.args : [item]))) {
+  const isAlike = (item: Value): item is Term => isTerm(item, 'merge') && item.name === kind;
+  const flat = objects.some(isAlike) ? objects.flatMap((item) => (isAlike(item) ? item.args : [item])) : objects;
+  for (const layer of flat) {
     if (isTerm(layer, 'failure')) return layer;
     if (layer instanceof Dict && layer.fields.size === 0) continue;
     if (!['object', 'any'].includes(shapeOf(layer).kind) || layer === null) {

@@ -2,6 +2,7 @@ import { Float } from '../../source/data.js';
 import { not } from './logic.js';
 import { empty } from './predicates.js';
 import { isConcealed } from './secret.js';
+import { memoised } from './session.js';
 import { Dict, Handle, isCall, isTerm, List, Sequence, Term, type Value } from './value.js';
 
 /** A shared term can stand for far more text than anyone reads. */
@@ -31,8 +32,11 @@ const SHORTHANDS: readonly (readonly [long: string, short: string])[] = [
 
 /** The value in Bicep's notation. Secure values are left out, and a very large term is cut short. */
 export function print(value: Value): string {
-  return new Printer().print(value);
+  return value instanceof Term ? printTerm(value) : new Printer().print(value);
 }
+
+/** One principal or scope stands in many grants. */
+const printTerm = memoised((value: Term): string => new Printer().print(value));
 
 class Printer {
   private nodes = 0;
@@ -173,12 +177,16 @@ function indexName(index: Term): string {
   return 'ijklmn'[level] ?? `i${level}`;
 }
 
+const ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+const TO_ESCAPE = /[\\'\n\r\t]|\$(?=\{)/g;
+
 function isIdentifier(key: string): boolean {
   return /^[A-Za-z_]\w*$/.test(key);
 }
 
 function escapeText(value: string): string {
-  const escapes: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
   const shown = value.length > MAX_LITERAL ? `${value.slice(0, MAX_LITERAL)}…` : value;
-  return shown.replace(/[\\'\n\r\t]|\$(?=\{)/g, (character) => escapes[character] ?? `\\${character}`);
+  return shown.search(TO_ESCAPE) < 0
+    ? shown
+    : shown.replace(TO_ESCAPE, (character) => ESCAPES[character] ?? `\\${character}`);
 }

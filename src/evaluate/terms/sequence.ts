@@ -52,7 +52,11 @@ export function partsOf(value: Value): readonly Part[] {
 
 const partsOfUnknown = memoised((value: Term): readonly Part[] => {
   if (value.kind !== 'choice') {
-    return turnsOf(lengthOf(value), []).map((turn) => ({ ...turn, slot: Slot.of(access(value, turn.index)) }));
+    return turnsOf(lengthOf(value), []).map(({ index, guard, loops }) => ({
+      guard,
+      loops,
+      slot: Slot.of(access(value, index)),
+    }));
   }
   const condition = value.arg(0) as Term;
   const [yes = [], no = []] = [value.arg(1), value.arg(2)].map((item) => (item === null ? [] : partsOf(item)));
@@ -87,10 +91,10 @@ function guarded(parts: readonly Part[], guard: Guard): Part[] {
 /** An array's elements with their indexes, inside loops whose unknown indexes are `enclosing`. */
 export function iterate(array: Value, enclosing: readonly Term[]): (Part & Turn)[] {
   const parts = partsOf(array);
-  return turnsOf(countOf(parts), enclosing).map((turn, at) => {
+  return turnsOf(countOf(parts), enclosing).map(({ index, guard, loops }, at) => {
     const part = parts[at] as Part;
-    const isRenamed = turn.loops.some((index, i) => index !== part.loops[i]);
-    return { ...turn, slot: isRenamed ? Slot.lazy(() => instantiate(part, turn.loops)) : part.slot };
+    const isRenamed = loops.some((loop, i) => loop !== part.loops[i]);
+    return { index, guard, loops, slot: isRenamed ? Slot.lazy(() => instantiate(part, loops)) : part.slot };
   });
 }
 
@@ -155,6 +159,7 @@ export function freshIndex(count: Value, taken: readonly Term[]): Term {
 /** The turns of a loop that runs `count` times, inside loops whose unknown indexes are `enclosing`. */
 export function turnsOf(count: Value, enclosing: readonly Term[]): Turn[] {
   if (isTerm(count, 'tally')) return talliedTurns(count, enclosing);
+  if (count === 0) return [];
   const sizes = alternatives(count);
   if (sizes.every((size) => typeof size === 'number')) {
     const most = Math.max(0, ...sizes);

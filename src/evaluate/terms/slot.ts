@@ -86,7 +86,10 @@ export function listOf(items: readonly Value[]): List {
 }
 
 export function dictOf(fields: Readonly<Record<string, Value | Slot>>): Dict {
-  return new Dict(
-    new Map(Object.entries(fields).map(([key, field]) => [key, field instanceof Slot ? field : Slot.of(field)])),
-  );
+  const slots = new Map<string, Slot>();
+  for (const key of Object.keys(fields)) {
+    const field = fields[key] ?? null;
+    slots.set(key, field instanceof Slot ? field : Slot.of(field));
+  }
+  return new Dict(slots);
 }

@@ -4,7 +4,18 @@ import { session, spend } from './session.js';
 import { ANY, type Shape } from './shape.js';
 import { listOf, Slot } from './slot.js';
 import { emit, type Failure, trace } from './trace.js';
-import { Dict, Handle, isScalar, isTerm, kindsIn, List, Sequence, Term, type TermKind, type Value } from './value.js';
+import {
+  Dict,
+  Handle,
+  isFailure,
+  isScalar,
+  kindsIn,
+  List,
+  Sequence,
+  Term,
+  type TermKind,
+  type Value,
+} from './value.js';
 
 type Redo = (args: readonly Value[]) => Value;
 
@@ -25,8 +36,7 @@ export function term(kind: TermKind, name: string, args: readonly Value[], shape
 export function call(name: string, args: readonly Value[], shape: Shape, redo?: Redo): Term {
   const whole = args.map(canonical);
   return (
-    whole.find((arg) => isTerm(arg, 'failure')) ??
-    term('call', name, whole, shape, redo ?? ((others): Value => call(name, others, shape)))
+    whole.find(isFailure) ?? term('call', name, whole, shape, redo ?? ((others): Value => call(name, others, shape)))
   );
 }
 

@@ -33,6 +33,15 @@ export function text(...parts: readonly Value[]): Value {
   return intern('text', '', pieces, () => new Term('text', '', pieces, textShape(pieces), joined));
 }
 
+export function joinText(items: readonly Value[], separator: Value): Value {
+  const parts: Value[] = [];
+  for (const item of items) {
+    if (parts.length > 0) parts.push(separator);
+    parts.push(item);
+  }
+  return text(...parts);
+}
+
 function joined(parts: readonly Value[]): Value {
   return text(...parts);
 }

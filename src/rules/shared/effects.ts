@@ -6,6 +6,7 @@ import type { GuardedEffect } from '../../evaluate/terms/effects.js';
 import { and } from '../../evaluate/terms/logic.js';
 import { memoised } from '../../evaluate/terms/session.js';
 import type { Effect } from '../../evaluate/terms/trace.js';
+import type { Guard } from '../../evaluate/terms/value.js';
 
 /** An effect, with everything that must hold for it to happen. */
 export interface PlacedEffect<E extends Effect = Effect> extends GuardedEffect<E> {
@@ -35,33 +36,30 @@ export const examinedResources = memoised((world: World): ReadonlySet<ResourceIn
 });
 
 const allEffects = memoised((world: World): PlacedEffect[] => {
-  const inResources = [...examinedResources(world)].flatMap((resource) => {
+  const inResources: PlacedEffect[] = [];
+  for (const resource of examinedResources(world)) {
     const { guard, deployment } = resource;
-    return effectsOfResource(resource).map((found) => ({
-      ...found,
-      guard: and(guard, found.guard),
-      deployment,
-      resource,
-      isOutput: false,
-    }));
-  });
-  const own = world.expansion.deployments.filter(
-    ({ template }) => world.inputs.isConfigured && !template.file.isExternal,
-  );
-  const elsewhere = own.flatMap((deployment) => {
-    const place = (effects: readonly GuardedEffect[], isOutput: boolean): PlacedEffect[] =>
-      effects.map((found) => ({
-        ...found,
-        guard: and(deployment.guard, found.guard),
-        deployment,
-        resource: undefined,
-        isOutput,
-      }));
-    return [...place(effectsOfPreamble(deployment), false), ...place(effectsOfOutputs(deployment), true)];
-  });
-  return [
-    ...elsewhere.filter((found) => !found.isOutput),
-    ...inResources,
-    ...elsewhere.filter((found) => found.isOutput),
-  ];
+    for (const found of effectsOfResource(resource))
+      inResources.push(placed(found, guard, deployment, resource, false));
+  }
+  const inPreambles: PlacedEffect[] = [];
+  const inOutputs: PlacedEffect[] = [];
+  for (const deployment of world.inputs.isConfigured ? world.expansion.deployments : []) {
+    if (deployment.template.file.isExternal) continue;
+    const { guard } = deployment;
+    for (const found of effectsOfPreamble(deployment))
+      inPreambles.push(placed(found, guard, deployment, undefined, false));
+    for (const found of effectsOfOutputs(deployment)) inOutputs.push(placed(found, guard, deployment, undefined, true));
+  }
+  return [...inPreambles, ...inResources, ...inOutputs];
 });
+
+function placed(
+  { effect, guard }: GuardedEffect,
+  reached: Guard,
+  deployment: Deployment,
+  resource: ResourceInstance | undefined,
+  isOutput: boolean,
+): PlacedEffect {
+  return { effect, guard: and(reached, guard), deployment, resource, isOutput };
+}

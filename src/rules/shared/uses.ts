@@ -46,7 +46,7 @@ function placement(user: ResourceInstance): Use[] {
   const { declaration, deployment, guard } = user;
   const { scope, scopeId, resourceGroup } = declaration.placement;
   const written = declaration.parent ?? scope ?? scopeId ?? resourceGroup;
-  const isChild = String(user.slot(declaration.type).get()).split('/').length > 2;
+  const isChild = /\/.*\//s.test(String(user.slot(declaration.type).get()));
   // Inside a registry module, only a full id can come from the caller.
   const isWorthEvaluating = user.isExternal
     ? (scopeId ?? resourceGroup) !== undefined
