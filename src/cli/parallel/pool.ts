@@ -5,7 +5,7 @@ import { Queue } from './queue.js';
 import type { Order } from './worker.js';
 
 /** In milliseconds. The first tasks run on cold code, and say little about the rest. */
-const TRIAL = 1500;
+const TRIAL = 500;
 /** In milliseconds. A worker must warm up its own copy of the code, which only this much work repays. */
 const WORTH_A_WORKER = 6000;
 const MOST_THREADS = 8;
@@ -29,9 +29,7 @@ export class Pool {
     private readonly options: PoolOptions,
     private readonly host: Host,
   ) {
-    // The engine's compiler and collector keep one core busy, so on two a worker gains nothing.
-    const freeCores = Math.max(1, (host.threads?.cores ?? 1) - 1);
-    const { paths, threads = Math.min(freeCores, MOST_THREADS) } = options;
+    const { paths, threads = Math.min(host.threads?.cores ?? 1, MOST_THREADS) } = options;
     // Standard input can be read only once.
     this.mostWorkers = paths.includes('-') || analyser.widenings ? 0 : threads - 1;
     const shared = chosen.filter((task) => analyser.tasks[task]?.kind === 'azure');

@@ -1,0 +1,18 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** An engine prints an error for a flag that it lacks, so these are given only to the one they were measured on. */
+const NODE_20_ENGINE = '11.3.';
+
+const flags = [
+  // A run spreads over thousands of functions. With the defaults, optimising them costs more than it gives back.
+  '--interrupt-budget=500000',
+  '--max-inlined-bytecode-size=30',
+  '--max-inlined-bytecode-size-cumulative=200',
+  // Tokens and terms outlive a collection or two, so the engine would take them for lasting and keep them too long.
+  '--no-allocation-site-pretenuring',
+];
+
+/** Bytecode that was saved under other flags is refused, so this must come after the program is loaded. */
+export function tuneEngine(): void {
+  if (process.versions.v8.startsWith(NODE_20_ENGINE)) setFlagsFromString(flags.join(' '));
+}
