@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import type { Entry, LineReader, Report } from '../report/report.js';
 import type { Surroundings } from '../rules/rule.js';
 import { once } from '../source/collections.js';
-import type { Problem } from '../source/problem.js';
 import { SourceFile } from '../source/source-file.js';
 import { problemAt, readSource } from '../workspace/documents.js';
 import { copyKey } from './copies.js';
@@ -90,7 +89,7 @@ export class Analyser {
       task: number,
       entry,
       findings: found.map((caused) => ({ ...caused, copy: copyKey(caused.finding, excerpts) })),
-      problems: reported(problems, locations),
+      problems: locations.reported(problems),
       commentedFiles: commentedFilesOf(task, found, locations),
     };
   }
@@ -108,7 +107,7 @@ export class Analyser {
     };
     return {
       ...emptyPart(tasks.length),
-      problems: reported(workload.problems, locations),
+      problems: locations.reported(workload.problems),
       widenings: byJob && chosen.flatMap(ofEntry),
     };
   }
@@ -155,8 +154,4 @@ export class Analyser {
     this.excerpts.addFile(name, file);
     return file;
   }
-}
-
-function reported(problems: readonly Problem[], locations: Locations): Part['problems'] {
-  return problems.map(({ span, message }) => ({ location: locations.of(span), message }));
 }

@@ -24,6 +24,6 @@ export function answer(workload: ModelInput, query: Query, { workingFolder }: { 
       ...(question ? suggestionsOn(question, access) : []),
       ...(query.as === undefined ? [] : suggestionsOnAsker({ name: query.as, groups: query.asGroup ?? [] }, access)),
     ],
-    problems: problems.map(({ span, message }) => ({ location: locations.of(span), message })),
+    problems: locations.reported(problems),
   };
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import type { Location } from '../report/report.js';
+import type { Location, ReportedProblem } from '../report/report.js';
 import { remember } from '../source/collections.js';
+import type { Problem } from '../source/problem.js';
 import type { SourceFile, Span } from '../source/source-file.js';
 import { displayPath } from '../workspace/paths.js';
 import { Excerpts } from './excerpts.js';
@@ -34,6 +35,10 @@ export class Locations {
   of({ file, start, end }: Span): Location {
     const { line: endLine, column: endColumn } = file.positionAt(end);
     return { file: this.nameOf(file), revision: file.revision, ...file.positionAt(start), endLine, endColumn };
+  }
+
+  reported(problems: readonly Problem[]): ReportedProblem[] {
+    return problems.map(({ span, message }) => ({ location: this.of(span), message }));
   }
 
   /** Keeps these places out of every excerpt. */

@@ -12,6 +12,7 @@ import { applierFor, type ClusterResult } from './kubernetes/worlds.js';
 import type { Locations } from './locations.js';
 import { checkStatements, type StatementGroup, statementGroups } from './statements/index.js';
 import { checkTogether } from './together.js';
+import { hasBaseline } from './widenings.js';
 
 export interface TaskRun extends Run {
   readonly observeCluster: ClusterObserver | undefined;
@@ -101,7 +102,7 @@ function azureOutcome(job: Job, run: Run): Outcome {
 
 function clusterOutcome({ job, world, unresolved }: ClusterResult, run: TaskRun): Outcome {
   const { withOutputs, locations, findings, observeCluster } = run;
-  const { older, whyNoOlder, state } = job;
+  const { older, state } = job;
   checkCluster(world, { locations, findings, observe: observeCluster });
   run.widenings?.addCluster(job, world);
   const entry: Entry = {
@@ -109,7 +110,7 @@ function clusterOutcome({ job, world, unresolved }: ClusterResult, run: TaskRun)
     deployment: job.name,
     platform: 'kubernetes',
     deployer: world.deployer,
-    isCompared: (older ?? whyNoOlder ?? state) !== undefined,
+    isCompared: hasBaseline(job),
     grants: exportGrants(world, locations),
     customRoles: [],
     permissions: withOutputs && (older ?? state) ? exportPermissions(world, locations) : undefined,

@@ -19,7 +19,7 @@ export function isCompared({ jobs, clusterJobs }: Workload): boolean {
   return jobs.some(({ older }) => older) || clusterJobs.some(hasBaseline);
 }
 
-function hasBaseline({ older, whyNoOlder, state }: ClusterJob): boolean {
+export function hasBaseline({ older, whyNoOlder, state }: ClusterJob): boolean {
   return (older ?? whyNoOlder ?? state) !== undefined;
 }
 

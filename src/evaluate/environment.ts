@@ -1,3 +1,4 @@
+import { declaredName } from '../template/names.js';
 import type { ModuleReference, Template } from '../template/template.js';
 import type { Deployment } from './deployment/deployment.js';
 import type { ResourceInstance } from './deployment/resource-instance.js';
@@ -46,14 +47,6 @@ export class Frame {
 
 function undeclared(kind: string, name: string): Slot {
   return Slot.lazy(() => fail(`the template declares no ${kind} named '${name}'`));
-}
-
-/** ARM's names match without case. Bicep's are exact, and an exact match wins. */
-export function declaredName(declarations: ReadonlyMap<string, unknown>, name: string): string | undefined {
-  if (declarations.has(name)) return name;
-  const wanted = name.toLowerCase();
-  for (const key of declarations.keys()) if (key.length === name.length && key.toLowerCase() === wanted) return key;
-  return undefined;
 }
 
 interface Binding {

@@ -8,8 +8,9 @@ import type {
   ResourceReference,
   UserCall,
 } from '../template/expression.js';
+import { declaredName, findDeclared } from '../template/names.js';
 import { hasToken } from '../template/tokens.js';
-import { declaredName, type Environment, Frame, findLocal } from './environment.js';
+import { type Environment, Frame, findLocal } from './environment.js';
 import { fromEnd } from './functions/arrays.js';
 import { callFunction } from './functions/index.js';
 import { LoopRun } from './loops.js';
@@ -152,7 +153,7 @@ function callUserFunction({ name, args, from }: UserCall, environment: Environme
     return fail(`${name}() takes ${declared.parameters.length} arguments, and is given ${args.length}`);
   }
   const given = new Map(args.map((arg, i) => [declared.parameters[i] as string, slotFor(arg, environment)]));
-  const findArgument = (key: string): Slot | undefined => given.get(declaredName(given, key) ?? key);
+  const findArgument = (key: string): Slot | undefined => findDeclared(given, key);
   return evaluate(
     declared.body,
     new Frame(home.template, home.deployment, findArgument, environment.loops).environment,

@@ -1,9 +1,9 @@
 import { SourceFile } from '../source/source-file.js';
 import type { ParameterSet } from '../template/parameter-set.js';
+import { piecesToExpression } from '../template/pieces.js';
 import { splitTokens } from '../template/tokens.js';
 import { readParameters } from './parameter-json.js';
 import { toParameterSet } from './parameter-set.js';
-import { piecesToExpression } from './pieces.js';
 
 /** Reads the text after `-p`: `name=value`, or the JSON of a parameter file. */
 export function readParameterArgument(text: string): ParameterSet {

@@ -4,10 +4,10 @@ import type { SourceFile, Span } from '../source/source-file.js';
 import type { Expression } from '../template/expression.js';
 import { jsonToExpression } from '../template/from-json.js';
 import type { ParameterAssignment, ParameterSet } from '../template/parameter-set.js';
+import { knownText, type Piece, piecesToExpression } from '../template/pieces.js';
 import { parsePipelineJson } from '../template/pipeline-json.js';
 import { hasToken, splitTokens } from '../template/tokens.js';
 import { toParameterSet } from './parameter-set.js';
-import { knownText, type Piece, piecesToExpression } from './pieces.js';
 import { substitute, usesSubstitution } from './substitution.js';
 
 type Splitter = (text: string) => Piece[];

@@ -1,5 +1,5 @@
+import { knownText, type Piece } from '../template/pieces.js';
 import { splitTokens } from '../template/tokens.js';
-import { knownText, type Piece } from './pieces.js';
 import { applyOperator } from './shell-operators.js';
 
 type Environment = ReadonlyMap<string, string>;

@@ -1,3 +1,5 @@
+import type { Piece } from './pieces.js';
+
 // Every repetition is bounded, so a search stays linear in the length of the text.
 const NAME = String.raw`[A-Za-z_][\w.-]{0,127}`;
 // One capital tells it from names such as __proto__ and __init__.
@@ -25,7 +27,7 @@ export function hasToken(text: string): boolean {
 }
 
 /** The text's markers, as written, and the non-empty pieces of text around them. */
-export function splitTokens(text: string): (string | { token: string })[] {
+export function splitTokens(text: string): Piece[] {
   return text
     .split(ANYWHERE)
     .map((piece, index) => (index % 2 === 1 ? { token: piece } : piece))

@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { remember } from '../source/collections.js';
 import { member, memberText } from '../source/json.js';
 import type { SourceFile } from '../source/source-file.js';
+import { declaredName } from '../template/names.js';
 import type { ParameterSet } from '../template/parameter-set.js';
 import { parsePipelineJson } from '../template/pipeline-json.js';
 import type { Template, Unavailable } from '../template/template.js';
@@ -71,10 +72,8 @@ export class Pairing {
   }
 }
 
-/** Azure matches parameter names in any letter case. */
 export function declares(template: Template, name: string): boolean {
-  const wanted = name.toLowerCase();
-  return template.parameters.has(name) || [...template.parameters.keys()].some((key) => key.toLowerCase() === wanted);
+  return declaredName(template.parameters, name) !== undefined;
 }
 
 function undeclaredNames({ assignments }: ParameterSet, template: Template): string[] {

@@ -58,3 +58,11 @@ it.skipIf(process.platform === 'win32')('hands a file name to Bicep without a sh
   const { stderr } = node([launcher, 'check', name, '--restore'], { PATH: programs, HOME: folder });
   expect(stderr).toMatch(/stand-in: 2 .*\/a \$\(b\); c\.bicep\n$/);
 });
+
+it('starts from bytecode that the engine accepts', () => {
+  const program = `
+    const { cachePathOf, runScript } = require(${JSON.stringify(join(root, 'bin', 'launch.cjs'))});
+    process.argv = ['node', 'grantplan', '--version'];
+    console.log('refused:', runScript('cli', require('node:fs').readFileSync(cachePathOf('cli'))).cachedDataRejected);`;
+  expect(node(['-e', program])).toMatchObject({ stdout: expect.stringContaining('refused: false'), stderr: '' });
+});

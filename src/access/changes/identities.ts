@@ -3,6 +3,7 @@ import { rewrite, substitute } from '../../evaluate/terms/rewrite.js';
 import { runtimePath } from '../../evaluate/terms/runtime.js';
 import { foldCase } from '../../evaluate/terms/text.js';
 import { ALL_KINDS, isTerm, Term, type Value } from '../../evaluate/terms/value.js';
+import { append } from '../../source/collections.js';
 import type { LiveAssignment } from '../../state/azure-state.js';
 import type { Assignment } from '../grant.js';
 import type { LiveIndex } from './live-index.js';
@@ -19,6 +20,8 @@ export class Identities {
   readonly resolve = this.resolver(() => true);
   readonly resolveWithoutGuesses = this.resolver((item) => !this.guesses.has(item));
   private readonly learnt = new Map<Term, string>();
+  /** By id, the principals that it was ever learnt for. */
+  private readonly holders = new Map<string, Term[]>();
 
   constructor(
     private readonly live: LiveIndex,
@@ -48,12 +51,15 @@ export class Identities {
   private learnFrom(revision: readonly Assignment[], wasDeployed: (one: Assignment) => boolean): void {
     const assignments = revision.map((one) => resolved(one, this.resolve));
     for (const [one, principal, { principalId }] of soleMatches(assignments, this.live)) {
-      const isAnother = [...this.learnt].some(([other, id]) => id === principalId && mustDiffer(other, principal));
+      const isAnother = (this.holders.get(principalId) ?? []).some(
+        (other) => this.learnt.get(other) === principalId && mustDiffer(other, principal),
+      );
       if (isAnother || (this.learnt.has(principal) && !this.guesses.has(principal))) continue;
       if (wasDeployed(one)) this.guesses.delete(principal);
       else if (this.learnt.has(principal)) continue;
       else this.guesses.set(principal, principalId);
       this.learnt.set(principal, principalId);
+      append(this.holders, principalId, principal);
     }
   }
 }

@@ -1,11 +1,11 @@
 import type { FileSystem } from '../../source/file-system.js';
 import type { Span } from '../../source/source-file.js';
+import { notUnderstood } from '../../template/build.js';
 import type { Expression } from '../../template/expression.js';
 import type { ModuleReference, Resource } from '../../template/template.js';
 import type { Type } from '../../template/type.js';
 import type { ProblemList } from '../problem-list.js';
 import type { LoopSyntax, NameSyntax, TypeDeclaration, Word } from '../syntax/tree.js';
-import { notUnderstood } from './build.js';
 import { DependencyGraph } from './dependency-graph.js';
 import { type Binding, type ResourceBinding, Scope } from './scope.js';
 import { StaticTypes } from './static-types.js';

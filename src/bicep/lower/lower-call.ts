@@ -1,6 +1,6 @@
+import { call, literal, notUnderstood } from '../../template/build.js';
 import type { Expression } from '../../template/expression.js';
 import type { CallSyntax, Syntax } from '../syntax/tree.js';
-import { call, literal, notUnderstood } from './build.js';
 import type { Context } from './context.js';
 import { isLoadFunction, lowerLoad } from './load/load-functions.js';
 import { lowerExpression } from './lower-expression.js';

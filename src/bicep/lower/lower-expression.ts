@@ -1,5 +1,7 @@
 import type { Span } from '../../source/source-file.js';
+import { call, literal, notUnderstood } from '../../template/build.js';
 import type { Expression, Loop, Property } from '../../template/expression.js';
+import { marker } from '../../template/pieces.js';
 import {
   type ArraySyntax,
   type LoopSyntax,
@@ -9,11 +11,10 @@ import {
   type Syntax,
   TOO_DEEP,
 } from '../syntax/tree.js';
-import { call, literal, notUnderstood } from './build.js';
 import type { Context } from './context.js';
 import { lowerCall } from './lower-call.js';
 import { lowerAccess, lowerChild, lowerName } from './lower-reference.js';
-import { lowerMarkedText, marker } from './markers.js';
+import { lowerMarkedText } from './markers.js';
 import { applyOperator } from './operators.js';
 import type { Scope } from './scope.js';
 

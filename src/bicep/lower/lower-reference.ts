@@ -1,10 +1,10 @@
+import { call, literal, notUnderstood } from '../../template/build.js';
 import type { Expression } from '../../template/expression.js';
+import { marker } from '../../template/pieces.js';
 import { tokenAt } from '../../template/tokens.js';
 import type { AccessSyntax, ChildSyntax, NameSyntax, Syntax } from '../syntax/tree.js';
-import { call, literal, notUnderstood } from './build.js';
 import type { Context } from './context.js';
 import { lowerExpression } from './lower-expression.js';
-import { marker } from './markers.js';
 import type { Scope } from './scope.js';
 
 export function lowerName(syntax: NameSyntax, scope: Scope, context: Context): Expression {

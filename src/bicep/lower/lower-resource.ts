@@ -1,7 +1,7 @@
 import type { Span } from '../../source/source-file.js';
+import { call, literal, notUnderstood } from '../../template/build.js';
 import type { Expression } from '../../template/expression.js';
 import type { Member, ResourceDeclaration, Syntax } from '../syntax/tree.js';
-import { call, literal, notUnderstood } from './build.js';
 import type { Context } from './context.js';
 import { lowerExpression, lowerLoop, lowerMembers, reportRepeatedKeys } from './lower-expression.js';
 import { lowerPlacement } from './placement.js';

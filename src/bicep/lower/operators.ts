@@ -1,7 +1,7 @@
 import type { Span } from '../../source/source-file.js';
+import { call } from '../../template/build.js';
 import type { Expression } from '../../template/expression.js';
 import type { BinaryOperator } from '../syntax/token.js';
-import { call } from './build.js';
 
 const FUNCTIONS: Readonly<Record<BinaryOperator, string>> = {
   '??': 'coalesce',

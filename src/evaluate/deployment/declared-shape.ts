@@ -1,7 +1,8 @@
 import { remember } from '../../source/collections.js';
+import { findDeclared } from '../../template/names.js';
 import type { Template, TemplateLoader } from '../../template/template.js';
 import type { PlainType, Type } from '../../template/type.js';
-import { declaredName, type Frame } from '../environment.js';
+import type { Frame } from '../environment.js';
 import { session, spend } from '../terms/session.js';
 import type { Shape } from '../terms/shape.js';
 import { opaque } from '../terms/term.js';
@@ -47,7 +48,7 @@ function shapeOfType(type: Type, { template, loader }: Home, depth: number): Sha
   if ('reason' in declaring || depth > MAX_ALIASES) return UNRESOLVED_TYPE;
   const home = { template: declaring, loader };
   const { types } = home.template;
-  const aliased = types.get(declaredName(types, type.name) ?? type.name);
+  const aliased = findDeclared(types, type.name);
   const step = (shape: Shape | undefined, key: string): Shape | undefined =>
     key === '*' ? shape?.rest?.() : shape?.property?.(key);
   const shape = (type.path ?? []).reduce(step, aliased && shapeOfType(aliased, home, depth + 1)) ?? UNRESOLVED_TYPE;
@@ -75,7 +76,7 @@ function plainShape(type: PlainType, { template, loader }: Home): Shape {
     property:
       properties &&
       ((key): Shape | undefined => {
-        const declared = properties.get(declaredName(properties, key) ?? key);
+        const declared = findDeclared(properties, key);
         return declared && sharedShape(declared, template, loader);
       }),
     rest: rest && ((): Shape => sharedShape(rest, template, loader)),

@@ -1,6 +1,7 @@
 import type { Problem } from '../../source/problem.js';
+import { findDeclared } from '../../template/names.js';
 import type { Parameter, Template, TemplateLoader } from '../../template/template.js';
-import { declaredName, type Environment, Frame } from '../environment.js';
+import { type Environment, Frame } from '../environment.js';
 import { slotFor } from '../interpreter.js';
 import { asGuard, branch } from '../terms/logic.js';
 import { concealSecure } from '../terms/secret.js';
@@ -88,7 +89,7 @@ export class Deployment {
   parameter(written: string): Slot | undefined {
     const known = this.parameters.get(written);
     if (known) return known;
-    const parameter = this.template.parameters.get(declaredName(this.template.parameters, written) ?? written);
+    const parameter = findDeclared(this.template.parameters, written);
     if (!parameter) return undefined;
     let slot = this.parameters.get(parameter.name);
     if (!slot) {

@@ -1,9 +1,10 @@
 import { jsonToData, parseJson } from '../../source/json.js';
 import { InputError } from '../../source/problem.js';
 import { SourceFile, type Span } from '../../source/source-file.js';
+import { declaredName, findDeclared } from '../../template/names.js';
 import type { ParameterAssignment, ParameterSet } from '../../template/parameter-set.js';
 import type { Parameter } from '../../template/template.js';
-import { bind, declaredName, Frame } from '../environment.js';
+import { bind, Frame } from '../environment.js';
 import { slotFor } from '../interpreter.js';
 import type { Shape } from '../terms/shape.js';
 import { Slot } from '../terms/slot.js';
@@ -47,7 +48,7 @@ export class EntryParameters {
   secureSpans(deployment: Deployment): Span[] {
     const { template, frame } = deployment;
     const isSecure = (name: string): boolean => {
-      const parameter = template.parameters.get(declaredName(template.parameters, name) ?? name);
+      const parameter = findDeclared(template.parameters, name);
       return parameter !== undefined && declaredShape(parameter.type, frame).secure === true;
     };
     const written = this.sets.flatMap((set) =>

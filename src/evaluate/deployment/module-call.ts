@@ -1,6 +1,7 @@
 import { LimitExceeded } from '../../source/limits.js';
+import { declaredName } from '../../template/names.js';
 import type { ModuleCall, Template, Unavailable } from '../../template/template.js';
-import { declaredName, derived } from '../environment.js';
+import { derived } from '../environment.js';
 import { access } from '../terms/access.js';
 import { branch, mapChoice } from '../terms/logic.js';
 import { hasKey } from '../terms/objects.js';

@@ -1,7 +1,6 @@
 import type { Expression, Literal } from '../../template/expression.js';
+import { knownText, type Piece, piecesToExpression } from '../../template/pieces.js';
 import { splitTokens } from '../../template/tokens.js';
-
-type Piece = ReturnType<typeof splitTokens>[number];
 
 /** What a sample file leaves for its reader to fill in: `<subnet id>`, a GUID of x's, or `[a list of ranges]`. */
 const BLANK = /(<[A-Za-z][\w .:/-]{1,80}>|\b[xyz]{8}(?:-[xyz]{4}){3}-[xyz]{12}\b|^\[[A-Za-z]+ [A-Za-z].{0,200}\]$)/i;
@@ -40,10 +39,5 @@ function splitBlanks(text: string): Piece[] {
 function replaced(literal: Literal, split: (text: string) => Piece[]): Expression {
   const { value, span } = literal;
   const pieces = typeof value === 'string' ? split(value) : [];
-  if (pieces.every((piece) => typeof piece === 'string')) return literal;
-  const parts = pieces.map((piece): Expression => {
-    if (typeof piece === 'string') return { kind: 'literal', value: piece, span };
-    return { kind: 'call', name: '__token', args: [{ kind: 'literal', value: piece.token, span }], span };
-  });
-  return parts.length === 1 ? (parts[0] as Expression) : { kind: 'interpolation', parts, span };
+  return knownText(pieces) === undefined ? piecesToExpression(pieces, span) : literal;
 }

@@ -1,3 +1,4 @@
+import { append } from '../../source/collections.js';
 import type { Resource } from '../../template/template.js';
 import type { Environment } from '../environment.js';
 import { LoopRun } from '../loops.js';
@@ -104,9 +105,7 @@ export class ResourceSet {
     this.names.set(isModulesOnly, index);
     const declarations = this.deployment.template.resources.filter((resource) => !isModulesOnly || resource.module);
     for (const instance of declarations.flatMap((declaration) => this.of(declaration))) {
-      for (const name of new Set(quietly(() => namesOf(instance)).map(lastSegment))) {
-        index.set(name, [...(index.get(name) ?? []), instance]);
-      }
+      for (const name of new Set(quietly(() => namesOf(instance)).map(lastSegment))) append(index, name, instance);
     }
     return index;
   }

@@ -1,6 +1,6 @@
+import { findDeclared } from '../../template/names.js';
 import type { Template, TemplateLoader } from '../../template/template.js';
 import type { PlainType, Type } from '../../template/type.js';
-import { declaredName } from '../environment.js';
 
 /** By loader, since an imported type is another one in another revision. */
 const answers = new WeakMap<TemplateLoader, Map<Type, boolean>>();
@@ -28,7 +28,7 @@ function search(root: PlainType, template: Template, loader: TemplateLoader): bo
     }
     const declaring = type.from ? loader.load(type.from) : home;
     if ('reason' in declaring) return true;
-    const aliased = declaring.types.get(declaredName(declaring.types, type.name) ?? type.name);
+    const aliased = findDeclared(declaring.types, type.name);
     if (aliased) homes.set(aliased, declaring);
   }
   return false;

@@ -1,4 +1,5 @@
 import { Float, type Scalar } from '../../source/data.js';
+import { findDeclared } from '../../template/names.js';
 import type { Shape } from './shape.js';
 import type { Slot } from './slot.js';
 
@@ -45,13 +46,7 @@ export class Dict implements Composite {
 
   /** Keys match without case, but an exact match wins. */
   find(key: string): Slot | undefined {
-    const exact = this.fields.get(key);
-    if (exact) return exact;
-    const wanted = key.toLowerCase();
-    for (const name of this.fields.keys()) {
-      if (name.length === key.length && name.toLowerCase() === wanted) return this.fields.get(name);
-    }
-    return undefined;
+    return findDeclared(this.fields, key);
   }
 }
 

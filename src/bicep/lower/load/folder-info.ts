@@ -1,8 +1,8 @@
 import { dirname, extname, join, relative, sep } from 'node:path';
 import type { FileSystem } from '../../../source/file-system.js';
 import type { Span } from '../../../source/source-file.js';
+import { literal } from '../../../template/build.js';
 import type { Expression } from '../../../template/expression.js';
-import { literal } from '../build.js';
 
 /** The value of `loadDirectoryFileInfo`: the folder's own files that match a pattern with `*` and `?`. */
 export function describeFolder(folder: string, pattern: string, span: Span, files: FileSystem): Expression {

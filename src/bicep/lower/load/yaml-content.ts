@@ -3,9 +3,9 @@ import { Float, type Scalar } from '../../../source/data.js';
 import { limits } from '../../../source/limits.js';
 import { InputError } from '../../../source/problem.js';
 import type { Span } from '../../../source/source-file.js';
+import { literal } from '../../../template/build.js';
 import type { Expression } from '../../../template/expression.js';
 import { MAX_NESTING } from '../../syntax/tree.js';
-import { literal } from '../build.js';
 
 /** A YAML document as plain data, all of it located at `span`. Throws an InputError if it is malformed. */
 export function yamlToExpression(text: string, span: Span): Expression {

@@ -1,6 +1,6 @@
-import type { Scalar } from '../../source/data.js';
-import type { Span } from '../../source/source-file.js';
-import type { Expression } from '../../template/expression.js';
+import type { Scalar } from '../source/data.js';
+import type { Span } from '../source/source-file.js';
+import type { Expression } from './expression.js';
 
 export function literal(value: Scalar, span: Span): Expression {
   return { kind: 'literal', span, value };

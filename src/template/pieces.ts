@@ -1,5 +1,6 @@
 import type { Span } from '../source/source-file.js';
-import type { Expression } from '../template/expression.js';
+import { call, literal } from './build.js';
+import type { Expression } from './expression.js';
 
 /** Known text, or a marker that something else replaces before deployment. */
 export type Piece = string | { readonly token: string };
@@ -10,16 +11,15 @@ export function knownText(pieces: readonly Piece[]): string | undefined {
 }
 
 export function piecesToExpression(pieces: readonly Piece[], span: Span): Expression {
-  const literal = (value: string): Expression => ({ kind: 'literal', span, value });
   const text = knownText(pieces);
-  if (text !== undefined) return literal(text);
+  if (text !== undefined) return literal(text, span);
   const parts = pieces
     .filter((piece) => piece !== '')
-    .map(
-      (piece): Expression =>
-        typeof piece === 'string'
-          ? literal(piece)
-          : { kind: 'call', span, name: '__token', args: [literal(piece.token)] },
-    );
+    .map((piece) => (typeof piece === 'string' ? literal(piece, span) : marker(piece.token, span)));
   return parts.length === 1 ? (parts[0] as Expression) : { kind: 'interpolation', span, parts };
+}
+
+/** The named unknown for text that a pipeline replaces. */
+export function marker(text: string, span: Span): Expression {
+  return call('__token', [literal(text, span)], span);
 }
