@@ -29,7 +29,7 @@ export const scenario: Scenario = (bench) => {
   const { all, build, lint } = bench.measure(
     {
       all: check(tests),
-      shared: check(tests, '--workers', '2'),
+      alone: check(tests, '--workers', '1'),
       sample: check(sample),
       build: bicep(`build --pattern (${sample.length} tests)`, ['build', ...batch, '--outdir', scratchFolder()]),
       lint: bicep(`lint --pattern (${sample.length} tests)`, ['lint', ...batch]),

@@ -129,7 +129,7 @@ export function joinSegments(segments: readonly Value[]): Value {
 }
 
 /** The ids of everything that contains this one, nearest first, down to a subscription or a management group. */
-export const containersOf: (id: Value) => readonly Value[] = memoised(findContainers);
+const containersOf: (id: Value) => readonly Value[] = memoised(findContainers);
 
 function findContainers(id: Value): Value[] {
   const segments = parseId(id)?.segments ?? [];

@@ -122,7 +122,7 @@ test('starts git three times for unchanged files, and a few more for hundreds of
   commit(root, version('new'));
   for (const [revision, word, starts] of [
     ['HEAD', 'new', 3],
-    ['HEAD~1', 'old', 7],
+    ['HEAD~1', 'old', 5],
   ] as const) {
     vi.mocked(spawnSync).mockClear();
     const files = open(revision, root);
