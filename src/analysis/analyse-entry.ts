@@ -15,7 +15,7 @@ import { exportFields } from './export-value.js';
 import type { Findings } from './findings.js';
 import type { Job } from './job.js';
 import type { Locations } from './locations.js';
-import { OPEN, type OpenPasses } from './open-pass.js';
+import { OPEN_PASS, type OpenPasses } from './open-pass.js';
 import { type Turns, turnsIn, wayTo } from './turns.js';
 import type { Widenings } from './widenings.js';
 
@@ -142,7 +142,11 @@ class EntryAnalysis {
       Expansion,
       Expansion,
     ];
-    const world = new World(now, OPEN, { older: new World(before, OPEN), prunes: job.prunes, isWhole: false });
+    const world = new World(now, OPEN_PASS, {
+      older: new World(before, OPEN_PASS),
+      prunes: job.prunes,
+      isWhole: false,
+    });
     run.findings.check(
       world,
       ({ when }) => when === 'upgrade',

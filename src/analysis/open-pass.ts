@@ -11,7 +11,7 @@ import { Locations } from './locations.js';
 import type { CausedFinding } from './part.js';
 import { type Turns, turnsIn } from './turns.js';
 
-export const OPEN = { isConfigured: false, isOpen: true };
+export const OPEN_PASS = { isConfigured: false, isOpen: true };
 
 /** What a template shows with its parameters and target unknown. It holds no term, so it outlives its session. */
 export interface OpenPass {
@@ -53,7 +53,7 @@ export class OpenPasses {
       const expansion = expand(source, { problems, isOpen: () => true });
       secureSpans = expansion.secureSpans;
       locations.conceal(secureSpans);
-      const world = new World(expansion, OPEN);
+      const world = new World(expansion, OPEN_PASS);
       findings.check(world);
       turns = turnsIn(world);
     });

@@ -12,7 +12,7 @@ const flags = [
   '--no-allocation-site-pretenuring',
 ];
 
-/** Bytecode that was saved under other flags is refused, so this must come after the program is loaded. */
+/** Bytecode that was saved under other flags is refused, so this must follow the loading, and a worker goes without. */
 export function tuneEngine(): void {
   if (process.versions.v8.startsWith(NODE_20_ENGINE)) setFlagsFromString(flags.join(' '));
 }

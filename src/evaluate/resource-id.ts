@@ -128,19 +128,6 @@ export function joinSegments(segments: readonly Value[]): Value {
   return joinText(segments, '/');
 }
 
-/** The ids of everything that contains this one, nearest first, down to a subscription or a management group. */
-const containersOf: (id: Value) => readonly Value[] = memoised(findContainers);
-
-function findContainers(id: Value): Value[] {
-  const segments = parseId(id)?.segments ?? [];
-  const containers: Value[] = [];
-  for (let end = segments.length - 2; end > 1; end -= 2) {
-    const key = segments[end - 2];
-    if (!(typeof key === 'string' && isType(key, 'providers'))) containers.push(joinSegments(segments.slice(0, end)));
-  }
-  return containers;
-}
-
 /** Ids compare without case, and segment by segment. */
 export function compareIds(first: Value, second: Value): Comparison {
   const [a, b] = [foldCase(first), foldCase(second)];

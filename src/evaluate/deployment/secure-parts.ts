@@ -1,3 +1,4 @@
+import { remember } from '../../source/collections.js';
 import { findDeclared } from '../../template/names.js';
 import type { Template, TemplateLoader } from '../../template/template.js';
 import type { PlainType, Type } from '../../template/type.js';
@@ -8,14 +9,8 @@ const answers = new WeakMap<TemplateLoader, Map<Type, boolean>>();
 /** Whether a property or an item of the type may be secure, at any depth. Most have none, and need no walk. */
 export function hasSecureParts(type: PlainType, template: Template, loader: TemplateLoader): boolean {
   if (!type.properties && !type.rest) return false;
-  let known = answers.get(loader);
-  if (!known) {
-    known = new Map();
-    answers.set(loader, known);
-  }
-  const answer = known.get(type) ?? search(type, template, loader);
-  known.set(type, answer);
-  return answer;
+  const known = remember(answers, loader, () => new Map());
+  return remember(known, type, () => search(type, template, loader));
 }
 
 function search(root: PlainType, template: Template, loader: TemplateLoader): boolean {

@@ -141,6 +141,7 @@ export class Term implements Composite {
 
 const kindBits = new Map<TermKind, Kinds>();
 
+/** Kinds past the 32nd would share bits, which only makes a search look further than it needs to. */
 export function bitOf(kind: TermKind): Kinds {
   let bit = kindBits.get(kind);
   if (bit === undefined) {
