@@ -38,6 +38,8 @@ export interface ClusterJob extends ClusterInput {
   readonly name?: string | undefined;
   /** Set if a deployed form was asked for, and there is none. */
   readonly whyNoOlder?: Gap | undefined;
+  /** Set if the deployed form had to be given today's settings. */
+  readonly assumption?: Gap | undefined;
 }
 
 export interface Workload {

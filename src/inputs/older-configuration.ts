@@ -1,6 +1,7 @@
 // A configuration describes deployments. An input that it newly states may be new, or may only be newly written down,
 // so both revisions get it, and that is listed. An input that the revision stated is the one that was deployed.
-import type { ConfiguredDeployment } from '../config/configuration.js';
+import { join, relative } from 'node:path';
+import type { Configuration, ConfiguredDeployment } from '../config/configuration.js';
 import { readConfiguration } from '../config/read-configuration.js';
 import type { Gap } from '../evaluate/terms/session.js';
 import { readParameterValues } from '../parameters/index.js';
@@ -9,11 +10,12 @@ import type { FileSystem } from '../source/file-system.js';
 import type { ParameterSet } from '../template/parameter-set.js';
 import type { EntryInput } from '../workspace/entry.js';
 import { declares } from '../workspace/pairing.js';
+import { isAtOrInside } from '../workspace/paths.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { requiredFile, requiredParameters, unlessUnreadable } from './reading.js';
 import { overridden, type Selection } from './request.js';
 
-const deploymentsByRevision = new WeakMap<FileSystem, ReadonlyMap<string, ConfiguredDeployment>>();
+const configurations = new WeakMap<FileSystem, Configuration | undefined>();
 
 /** A configured deployment, as the configuration of a git revision gave it. */
 export class OlderConfiguration {
@@ -41,19 +43,32 @@ export class OlderConfiguration {
   /** Undefined unless the files are a revision whose configuration can be read, and has this deployment. */
   static of({ origin }: Selection, files: FileSystem): OlderConfiguration | undefined {
     if (!origin || files.revision === undefined) return undefined;
-    const { name, span } = origin.deployment;
-    const before = remember(deploymentsByRevision, files, () => {
-      const configuration = unlessUnreadable(() => readConfiguration(requiredFile(files, span.file.path)));
-      return new Map(configuration?.deployments.map((one) => [one.name, one]));
-    }).get(name);
-    return before && new OlderConfiguration(origin.deployment, before, origin.commandLine, files.revision);
+    const { deployment, commandLine } = origin;
+    const before = configurationIn(files, deployment)?.deployments.find(({ name }) => name === deployment.name);
+    return before && new OlderConfiguration(deployment, before, commandLine, files.revision);
   }
 
-  /** The file that was deployed in this entry's place. */
+  /** Set if the revision has a configuration, but that does not tell how this deployment was deployed. */
+  static whyNone(selection: Selection, files: FileSystem): Gap | undefined {
+    const deployment = selection.origin?.deployment;
+    if (!deployment || files.revision === undefined || OlderConfiguration.of(selection, files)) return undefined;
+    const { name, span } = deployment;
+    if (files.kindOf(span.file.path) !== 'file') return undefined;
+    const fault = configurationIn(files, deployment) ? `has no deployment '${name}'` : 'cannot be read';
+    return { span, reason: `the configuration in ${files.revision} ${fault}, so both revisions get today's settings` };
+  }
+
+  /** What stood for this file or folder, if the deployment had another entry, which did not hold it. */
+  formerPath(path: string): string | undefined {
+    const [now, before] = [this.now.entry.path, this.before.entry.path];
+    return isAtOrInside(now, path) && !isAtOrInside(before, path) ? join(before, relative(now, path)) : undefined;
+  }
+
+  /** The template or parameter file that was deployed in this entry's place, if that is another. */
   entryPath({ path }: EntryInput, { documents }: Workspace): string | undefined {
-    if (path !== this.now.entry.path) return undefined;
-    const { kind } = documents.at(this.before.entry.path);
-    return kind === 'template' || kind === 'parameters' ? this.before.entry.path : undefined;
+    const former = this.formerPath(path);
+    const kind = former && documents.at(former).kind;
+    return kind === 'template' || kind === 'parameters' ? former : undefined;
   }
 
   /** Whether these values are written in today's configuration, or in a file that it names. */
@@ -101,6 +116,12 @@ export class OlderConfiguration {
 interface ConfiguredValues {
   readonly sets: readonly ParameterSet[];
   readonly assumption: Gap | undefined;
+}
+
+function configurationIn(revision: FileSystem, { span }: ConfiguredDeployment): Configuration | undefined {
+  return remember(configurations, revision, () =>
+    unlessUnreadable(() => readConfiguration(requiredFile(revision, span.file.path))),
+  );
 }
 
 function namesIn({ assignments }: ParameterSet): string[] {

@@ -67,11 +67,12 @@ export class OlderForms {
       );
     // A parameter file that is new can still be compared through its template, which may have been converted.
     const template = entry.template?.file.path ?? entry.path;
+    const formerEntry = configuration?.entryPath(entry, workspace);
     // Only a template is followed when it moves: a parameter file that looks like another may be a new environment.
     const path =
       kind === 'file'
         ? from.path
-        : (configuration?.entryPath(entry, workspace) ??
+        : (formerEntry ??
           find(entry.path) ??
           find(template) ??
           find(inOtherLanguage(template)) ??
@@ -83,10 +84,13 @@ export class OlderForms {
       return olderPath === undefined ? set : requiredParameters(workspace, olderPath);
     };
     const { own, configured, given } = layersOf(entry, configuration);
-    const hasOwnValues = workspace.documents.at(path).kind === 'parameters';
-    const values = configuration?.values(configured.map(inOlderForm), workspace.entry(path), workspace);
-    const sets = [...(hasOwnValues ? [] : own).map(inOlderForm), ...(values?.sets ?? []), ...given.map(inOlderForm)];
-    return { ...shared, entry: workspace.entry(path, sets.map(asPlainValues)), assumption: values?.assumption };
+    const borrowed = workspace.documents.at(path).kind === 'parameters' ? [] : own;
+    // A parameter file that has taken its template's place as the entry states values that the revision may not have had.
+    const [kept, stated] = formerEntry ? [[], [...borrowed, ...configured]] : [borrowed, configured];
+    const values = configuration?.values(stated.map(inOlderForm), workspace.entry(path), workspace);
+    const sets = [...kept.map(inOlderForm), ...(values?.sets ?? []), ...given.map(inOlderForm)];
+    const assumption = values?.assumption ?? OlderConfiguration.whyNone(selection, files);
+    return { ...shared, entry: workspace.entry(path, sets.map(asPlainValues)), assumption };
   }
 
   /** The entries of the analysed folders whose template has been deleted, each with an empty one in its place. */

@@ -42,6 +42,7 @@ test.each([
   ['a value', team, { parameters: { teamId: OTHER } }, MOVED],
   ['a parameter file', { parameters: 'team.json' }, { parameters: 'other.json' }, MOVED],
   ['the entry', { entry: 'team.bicepparam' }, { entry: 'other.bicepparam' }, MOVED],
+  ['the entry, from a template to a parameter file', team, { entry: 'other.bicepparam' }, MOVED],
   ['an override', { entry: 'team.bicepparam' }, { entry: 'team.bicepparam', parameters: { teamId: OTHER } }, MOVED],
   ['a variable', { entry: 'env.bicepparam', env: { TEAM } }, { entry: 'env.bicepparam', env: { TEAM: OTHER } }, MOVED],
   ['the target', { ...team, target: { resourceGroup: 'a' } }, { ...team, target: { resourceGroup: 'b' } }, MOVED],
@@ -53,8 +54,6 @@ test.each([
 
 test.each([
   ['no configuration', undefined, salted('a')],
-  ['a configuration that cannot be read', '{', salted('a')],
-  ['no such deployment', { name: 'other', ...salted('b') }, salted('a')],
   ['no target', team, { ...team, target: { resourceGroup: 'a' } }],
   ['a target that is now left out', { ...team, target: { resourceGroup: 'a' } }, team],
   ['the same value in a file', { parameters: 'team.json' }, team],
@@ -66,9 +65,18 @@ test.each([
 test.each([
   ['salt', team, salted('a')],
   ['teamId', {}, { parameters: 'team.json' }],
+  ['teamId', {}, { entry: 'team.bicepparam' }],
   ['TEAM', { entry: 'env.bicepparam' }, { entry: 'env.bicepparam', env: { TEAM } }],
 ])('a first value for %s may only be newly written down, and is listed', async (name, before, now) => {
   expect(await compared(before, now)).toEqual([0, ['keep', expect.stringContaining(`deployment no ${name}, so both`)]]);
+});
+
+test.each([
+  ['cannot be read', '{'],
+  ["has no deployment 'd'", { name: 'other', ...salted('b') }],
+])('a configuration that %s in the revision is listed', async (fault, before) => {
+  const listed = expect.stringContaining(`${fault}, so both revisions get today's settings`);
+  expect(await compared(before, salted('a'))).toEqual([0, ['keep', listed]]);
 });
 
 test('the value of a new parameter is no assumption', async () => {
@@ -84,6 +92,41 @@ test('a parameter file that git lacks goes to both revisions', async () => {
 test('the command line overrides both configurations', async () => {
   const [before, now] = ['a', 'b'].map((name) => ({ ...salted(name), target: { resourceGroup: name } }));
   expect(await compared(before, now, { options: '-p salt=c -g c' })).toEqual([0, ['keep']]);
+});
+
+const access = (verb: string) => `apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: r}
+rules: [{apiGroups: [''], resources: [pods], verbs: [${verb}]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: r}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: r}
+subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: u}]
+`;
+
+async function gated(before, now) {
+  const manifests = { 'a/r.yaml': access('get'), 'b/r.yaml': access('get, delete') };
+  const folder = temporaryRepository({ ...manifests, ...configured(before) });
+  write(folder, configured(now));
+  return onDisk('plan --from HEAD --fail-on-widening --format json', folder);
+}
+
+test.each([
+  ['a', 'b', 1],
+  ['a/r.yaml', 'b/r.yaml', 1],
+  ['a/r.yaml', 'b', 1],
+  ['b', 'a', 0],
+  ['b', 'b/r.yaml', 0],
+])('the Kubernetes entry %s is the older form of %s, which replaces it', async (before, now, status) => {
+  const outcome = await gated({ entry: before }, { entry: now });
+  expect([outcome.status, reportOf(outcome).entries.flatMap(({ unresolved }) => unresolved)]).toEqual([status, []]);
+});
+
+test('a Kubernetes entry lists a configuration that cannot be read in the revision', async () => {
+  const [entry] = reportOf(await gated('{', { entry: 'b' })).entries;
+  expect(entry.unresolved.map(({ reason }) => reason)).toEqual([expect.stringContaining('cannot be read')]);
 });
 
 test('a chart is rendered with the release and the values of each revision', async () => {

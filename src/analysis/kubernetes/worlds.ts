@@ -30,14 +30,14 @@ export function applierFor(jobs: readonly ClusterJob[]): (job: ClusterJob) => Cl
   };
 }
 
-function unresolvedIn({ entry, older, whyNoOlder }: ClusterJob, world: ClusterWorld): Unresolved[] {
+function unresolvedIn({ entry, older, whyNoOlder, assumption }: ClusterJob, world: ClusterWorld): Unresolved[] {
   const parts = older ? [entry, older] : [entry];
   return [
     ...parts.flatMap(({ problems }) => problems.map(({ span, message }) => ({ span, reason: message }))),
     ...entry.unresolved,
     // A chart that Flux installs is named once, in its present form.
     ...(older?.unresolved.filter(({ reason }) => !entry.unresolved.some((own) => own.reason === reason)) ?? []),
-    ...(whyNoOlder ? [whyNoOlder] : []),
+    ...[whyNoOlder, assumption].filter((gap) => gap !== undefined),
     ...world.decoded.opaque.map((span) => ({ span, reason: 'a variable stands for a whole list, map or key here' })),
     ...outsideState(world),
     ...(entry.delivery?.patchesAccess && world.decoded.objects[0]

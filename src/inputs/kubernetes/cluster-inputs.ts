@@ -21,7 +21,7 @@ interface Group {
   readonly entries: readonly ManifestEntry[];
 }
 
-type Compared = Pick<ClusterJob, 'entry' | 'older' | 'whyNoOlder' | 'prunes'>;
+type Compared = Pick<ClusterJob, 'entry' | 'older' | 'whyNoOlder' | 'assumption' | 'prunes'>;
 
 export interface SelectedClusters {
   readonly jobs: ClusterJob[];
@@ -97,9 +97,11 @@ export class ClusterInputs {
     const folder = members ? first : dirname(first);
     const kind = this.host.files.kindOf(from.path);
     if (kind === 'file' && entries.length > 1) throw oneFileForMany(from, `${entries.length} entries`);
+    const files = kind ? this.host.files : this.revision(from, folder);
+    const configuration = OlderConfiguration.of(selection, files);
     const moved = (path: string): string => {
-      if (kind !== 'folder') return kind === 'file' ? from.path : path;
-      if (path.endsWith(standardInputName)) return from.path;
+      if (kind === undefined) return configuration?.formerPath(path) ?? path;
+      if (kind === 'file' || path.endsWith(standardInputName)) return from.path;
       const candidates = [this.host.workingFolder, folder].map((root) => join(from.path, relative(root, path)));
       const isThere = (one: string): boolean =>
         (one === from.path || isInside(from.path, one)) && this.host.files.kindOf(one) !== undefined;
@@ -108,11 +110,10 @@ export class ClusterInputs {
     const paths = [...new Set(places.map(({ path }) => moved(path)))];
     const key = JSON.stringify([selection.origin?.deployment.name, from.written, paths]);
     const olders = remember(this.olderEntries, key, () => {
-      const workspace = this.openWorkspace(kind ? this.host.files : this.revision(from, folder));
+      const workspace = this.openWorkspace(files);
       if (entries.length === 0 && !paths.some((path) => holdsBindings(path, workspace))) return [];
       const found = paths.flatMap((path) => placeAt(path, workspace) ?? []);
-      const deployed = OlderConfiguration.of(selection, workspace.files)?.selection ?? selection;
-      return found.length > 0 ? this.entriesOf(found, deployed, workspace.files) : [];
+      return found.length > 0 ? this.entriesOf(found, configuration?.selection ?? selection, files) : [];
     });
     const pairing = pairEntries(entries, olders, (entry) => {
       if (entries.length === 1 && olders.length === 1) return olders[0];
@@ -122,7 +123,7 @@ export class ClusterInputs {
     const present = entries.map((entry): Compared => {
       const older = pairing.olders.get(entry);
       return older
-        ? { entry, older }
+        ? { entry, older, assumption: OlderConfiguration.whyNone(selection, files) }
         : { entry, whyNoOlder: absentFrom(from, entry.path, this.host.workingFolder, 'files') };
     });
     // Deleting a chart's folder uninstalls no release.
