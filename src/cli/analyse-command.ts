@@ -63,14 +63,14 @@ async function analyseInputs(
   host: Host,
 ): Promise<{ finished: FinishedReport; isRestored: boolean }> {
   const inputs = await Inputs.open(paths, flags, host);
-  const changedFiles = namedChange(flags, inputs, host);
+  const changedFiles = namedChange(flags, host);
   const isPlan = command === 'plan';
   if (flags.failOnWidening && changedFiles)
     throw new InputError(
       '--fail-on-widening needs every entry, since a path to more power can lead through an unchanged one',
     );
   // The hook runs on every commit, and most have no bearing on any deployment.
-  if (flags.withDeleted && !flags.shard && changedFiles?.length === 0) {
+  if (flags.withDeleted && !flags.shard && changedFiles?.paths.length === 0) {
     writeLines(host.stderr, 'No file is named or deleted, so no entry was read.');
     return { finished: { report: emptyReport, withGrants: isPlan }, isRestored: true };
   }

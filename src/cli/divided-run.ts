@@ -3,6 +3,7 @@ import type { Workload } from '../analysis/job.js';
 import { isOfEntry, type Task } from '../analysis/tasks.js';
 import { mostAttempts, suggestedFixes } from '../fix/suggestions.js';
 import { Change } from '../inputs/affected.js';
+import type { ChangedFiles } from '../inputs/changed-files.js';
 import type { Inputs } from '../inputs/inputs.js';
 import { once } from '../source/collections.js';
 import { displayPath } from '../workspace/paths.js';
@@ -22,7 +23,7 @@ interface Run {
   readonly workload: Workload;
   readonly isPlan: boolean;
   /** Undefined if every entry is asked for. */
-  readonly changedFiles: readonly string[] | undefined;
+  readonly changedFiles: ChangedFiles | undefined;
 }
 
 /** Analyses the entries that the change reaches and that fall to this shard, on as many threads as pay. */
@@ -33,7 +34,7 @@ export async function analyseDivided(run: Run, host: Host): Promise<FinishedRepo
   const settings = { workingFolder, withOutputs: isPlan, withWidenings: isPlan || isGated, foldsCopies: true };
   const analyser = new Analyser(workload, settings);
   const { tasks } = analyser;
-  const reached = reachedTasks(tasks, run, host);
+  const reached = reachedTasks(tasks, run);
   const own = shard ? tasksOfShard(reached, shard) : reached;
   const parts = await new Pool(
     analyser,
@@ -63,9 +64,9 @@ export async function analyseDivided(run: Run, host: Host): Promise<FinishedRepo
 }
 
 /** The numbers of the tasks that the change reaches, or of all if none is named. */
-function reachedTasks(tasks: readonly Task[], { changedFiles, inputs }: Run, host: Host): number[] {
+function reachedTasks(tasks: readonly Task[], { changedFiles, inputs, workload }: Run): number[] {
   if (changedFiles === undefined) return [...tasks.keys()];
-  const change = new Change(changedFiles, inputs.sharedFiles(), host.files);
+  const change = new Change(changedFiles, inputs, workload.jobs);
   return tasks.flatMap((task, number) => (change.reaches(task) ? [number] : []));
 }
 

@@ -1,26 +1,19 @@
 import { resolve } from 'node:path';
-import { ChangedFiles } from '../inputs/changed-files.js';
-import type { Inputs } from '../inputs/inputs.js';
+import { type ChangedFiles, changedSince, withDeletedFiles } from '../inputs/changed-files.js';
 import { InputError } from '../source/problem.js';
 import type { DivisionFlags } from './division-options.js';
 import type { Host } from './host.js';
 
 /** The files of `--changed` and `--affected-by` together. Undefined without either. */
-export function namedChange(
-  flags: DivisionFlags,
-  inputs: Inputs,
-  { workingFolder, files }: Host,
-): string[] | undefined {
+export function namedChange(flags: DivisionFlags, { workingFolder, files }: Host): ChangedFiles | undefined {
   const { changed, withDeleted, affectedBy } = flags;
   if (withDeleted && !affectedBy) throw new InputError('--with-deleted needs --affected-by, as the last option');
   // An unset shell variable would otherwise pass for a change that reaches nothing.
   if (affectedBy === true && !withDeleted) throw new InputError('--affected-by needs at least one file');
-  const named = affectedBy === true ? [] : affectedBy?.map((path) => resolve(workingFolder, path));
-  if (changed === undefined && !withDeleted) return named;
-  const git = new ChangedFiles(workingFolder, files, (revision) => inputs.workspace(revision));
-  return [
-    ...(changed === undefined ? [] : git.since(changed)),
-    ...(withDeleted ? git.deleted() : []),
-    ...(named ?? []),
-  ];
+  if (changed === undefined && affectedBy === undefined) return undefined;
+  const named = Array.isArray(affectedBy) ? affectedBy.map((path) => resolve(workingFolder, path)) : [];
+  const given = withDeleted ? withDeletedFiles(named, workingFolder, files) : { paths: named, revisions: [] };
+  if (changed === undefined) return given;
+  const { paths, revisions } = changedSince(changed, workingFolder, files);
+  return { paths: [...paths, ...given.paths], revisions: [...revisions, ...given.revisions] };
 }

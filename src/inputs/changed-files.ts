@@ -1,53 +1,31 @@
 import { join } from 'node:path';
 import type { FileSystem } from '../source/file-system.js';
-import { formatByExtension } from '../workspace/paths.js';
-import type { Workspace } from '../workspace/workspace.js';
 import { openRevision } from './git-file-system.js';
 import { GitRepository } from './git-repository.js';
 import { sameBytes, unlessUnreadable } from './reading.js';
 
-/** Asks git what has changed in the repository that holds a folder. */
-export class ChangedFiles {
-  private readonly repository: GitRepository;
+export interface ChangedFiles {
+  /** Absolute. */
+  readonly paths: readonly string[];
+  /** The revisions in which they are as they were. There is none if the files were only named. */
+  readonly revisions: readonly FileSystem[];
+}
 
-  constructor(
-    private readonly folder: string,
-    private readonly files: FileSystem,
-    private readonly openWorkspace: (files: FileSystem) => Workspace,
-  ) {
-    this.repository = new GitRepository(folder);
-  }
+/** The files that differ from a revision, whether committed, staged, edited, new or deleted. */
+export function changedSince(written: string, folder: string, files: FileSystem): ChangedFiles {
+  const repository = new GitRepository(folder);
+  const revision = openRevision(written, folder, files);
+  const isSame = (path: string): boolean | undefined =>
+    unlessUnreadable(() => sameBytes(revision.readBytes(path), files.readBytes(path)));
+  const suspects = repository.suspectsSince(revision.commit).map((name) => join(repository.root, name));
+  return { paths: suspects.filter((path) => !isSame(path)), revisions: [revision] };
+}
 
-  /** The files that differ from a revision, whether committed, staged, edited, new or deleted. */
-  since(written: string): string[] {
-    const revision = openRevision(written, this.folder, this.files);
-    const isSame = (path: string): boolean | undefined =>
-      unlessUnreadable(() => sameBytes(revision.readBytes(path), this.files.readBytes(path)));
-    const changed = this.absolute(this.repository.suspectsSince(revision.commit)).filter((path) => !isSame(path));
-    return [...changed, ...this.templatesLeft(changed, revision)];
-  }
-
-  /** The files of the last commit that are gone. */
-  deleted(): string[] {
-    const paths = this.absolute(this.repository.deletedSinceHead());
-    return paths.length === 0
-      ? []
-      : [...paths, ...this.templatesLeft(paths, openRevision('HEAD', this.folder, this.files))];
-  }
-
-  /** A template that has lost its parameter file is deployed with other values, and no longer names that file. */
-  private templatesLeft(paths: readonly string[], revision: FileSystem): string[] {
-    const workspace = this.openWorkspace(revision);
-    return paths
-      .filter((path) => formatByExtension(path) !== undefined && this.files.kindOf(path) === undefined)
-      .flatMap((path) => {
-        const document = workspace.documents.at(path);
-        const template = document.kind === 'parameters' ? workspace.templateOf(document.parameters) : undefined;
-        return template && !('reason' in template) ? template.file.path : [];
-      });
-  }
-
-  private absolute(names: readonly string[]): string[] {
-    return names.map((name) => join(this.repository.root, name));
-  }
+/** The named files, and those of the last commit that are gone. */
+export function withDeletedFiles(named: readonly string[], folder: string, files: FileSystem): ChangedFiles {
+  const repository = new GitRepository(folder);
+  const paths = [...named, ...repository.deletedSinceHead().map((name) => join(repository.root, name))];
+  // A new repository has no commit yet.
+  const head = paths.length > 0 ? unlessUnreadable(() => openRevision('HEAD', folder, files)) : undefined;
+  return { paths, revisions: head ? [head] : [] };
 }

@@ -13,7 +13,7 @@ import { ClusterInputs } from './kubernetes/cluster-inputs.js';
 import { isManifestFile } from './kubernetes/places.js';
 import { type Machine, showing } from './machine.js';
 import { OlderForms } from './older-forms.js';
-import { type ProjectSettings, projectSettings, type SettingsOptions } from './project-settings.js';
+import { absentSettings, type ProjectSettings, projectSettings, type SettingsOptions } from './project-settings.js';
 import { requiredFile } from './reading.js';
 import { type Request, requestOf, type Selection } from './request.js';
 import { restoreModules } from './restore.js';
@@ -80,6 +80,7 @@ export class Inputs {
     return [
       configurationPath,
       baselinePath,
+      ...absentSettings(this.host),
       ...given.map(({ path }) => path),
       ...named.map((path) => resolve(this.host.workingFolder, path)),
     ];

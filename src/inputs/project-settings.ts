@@ -73,13 +73,26 @@ export function projectSettings(paths: readonly string[], flags: SettingsOptions
   };
 }
 
-/** The nearest folder with a configuration or a baseline, up to the top of the repository. */
-function rootOf(files: FileSystem, workingFolder: string): string {
+/** Where a configuration or a baseline that held for this folder may have been, until it was deleted. */
+export function absentSettings({ files, workingFolder }: Machine): string[] {
+  return foldersInRepository(files, workingFolder)
+    .flatMap((folder) => [join(folder, configurationName), join(folder, baselineName)])
+    .filter((path) => files.kindOf(path) === undefined);
+}
+
+/** The working folder, and those above it up to the top of the repository, if there is one. */
+function foldersInRepository(files: FileSystem, workingFolder: string): string[] {
   const folders = [workingFolder];
   for (let folder = workingFolder; !isRepositoryRoot(files, folder); folders.push(folder)) {
-    if (dirname(folder) === folder) return workingFolder;
+    if (dirname(folder) === folder) return [workingFolder];
     folder = dirname(folder);
   }
+  return folders;
+}
+
+/** The nearest folder with a configuration or a baseline. */
+function rootOf(files: FileSystem, workingFolder: string): string {
+  const folders = foldersInRepository(files, workingFolder);
   const has = (name: string) => (folder: string) => files.kindOf(join(folder, name)) === 'file';
   return folders.find(has(configurationName)) ?? folders.find(has(baselineName)) ?? workingFolder;
 }

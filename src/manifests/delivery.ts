@@ -83,6 +83,10 @@ function isTrue(node: ManifestNode | undefined): boolean {
   return node?.kind === 'scalar' && node.value === true;
 }
 
+export function isDeliveryObject(manifest: Manifest): boolean {
+  return manifest.kind === 'Kustomization' || argoSpec(manifest) !== undefined;
+}
+
 export function isFluxObject({ kind }: Manifest): boolean {
   return kind === 'Kustomization' || kind === 'HelmRelease';
 }

@@ -1,4 +1,6 @@
+export { holdsDelivery, kustomizationsIncludedBy } from './bearing.js';
 export type { ManifestEntry, Unresolved } from './entry.js';
+export { isChartFile } from './helm/chart.js';
 export { isManifestPath, ManifestWorkspace } from './manifest-workspace.js';
 export { emptied, pairEntries } from './pair-entries.js';
 export type { ProgramOutput, RunProgram } from './programs.js';

@@ -137,7 +137,8 @@ export class ManifestWorkspace {
     return {
       path,
       kind: 'chart',
-      inputs: [dirname(path)],
+      // A file may be a link that leads out of the folder.
+      inputs: [dirname(path), path, ...chart.files],
       deployer: 'helm',
       defaultNamespace: releaseNamespace(options),
       hasDefaultValues: valuesFiles.length === 0,

@@ -39,6 +39,11 @@ export class Resolver {
     return this.configs.governing(file).problem;
   }
 
+  /** The bicepconfig.json that governs a file, and those that it extends. */
+  configPaths(file: string): string[] {
+    return this.configs.governing(file).layers.map((layer) => layer.file.path);
+  }
+
   /** The folder that holds the registry modules which this file names. */
   cacheFor(file: string): string {
     return this.folders.moduleCache ?? this.bicepCacheRoot(file);

@@ -91,19 +91,23 @@ export class Workspace implements TemplateLoader {
     return [...chain].reverse();
   }
 
-  /** The files and folders that an entry names, whether or not they exist. Where links lead is not among them. */
-  filesReachedBy({ path, template, parameterSets }: EntryInput): { paths: string[]; hasLinks: boolean } {
+  /** The files and folders that an entry names, whether or not they exist. */
+  filesReachedBy({ path, template, parameterSets }: EntryInput): { paths: string[]; mayUseAnyJson: boolean } {
     const templates = this.graph.templatesFrom(template ? [...parameterSets, template] : parameterSets);
-    const named = templates.flatMap(({ file, references, loadedPaths = [] }) => [
+    const named = templates.flatMap(({ file, language, references, loadedPaths = [] }) => [
       file.path,
+      ...(language === 'bicep' ? this.resolver.configPaths(file.path) : []),
       ...loadedPaths,
       ...references.map((reference) => {
         const resolution = this.resolver.resolve(reference);
         return resolution.kind === 'faulty' ? resolveBeside(file.path, reference.path) : resolution.path;
       }),
     ]);
-    const hasLinks = templates.some(({ language, file }) => language === 'arm' && /templateLink/i.test(file.text));
-    return { paths: [path, ...named], hasLinks };
+    // Only evaluation tells where a link leads, and a faulty bicepconfig.json does not tell what it extends.
+    const mayUseAnyJson = templates.some(({ language, file }) =>
+      language === 'arm' ? /templateLink/i.test(file.text) : this.resolver.configProblem(file.path) !== undefined,
+    );
+    return { paths: [path, ...named], mayUseAnyJson };
   }
 
   /** Files that between them name every missing module of the entries made so far. */

@@ -1,4 +1,4 @@
-import { rmSync, utimesSync } from 'node:fs';
+import { rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OLD, onDisk, reportOf, said } from '../upgrade/support.js';
@@ -56,6 +56,7 @@ test.each([
   ['base/kustomization.yaml other/role.yaml', ['dev/kustomization.yaml', 'other/kustomization.yaml']],
   ['bicepconfig.json', ALL.slice(0, 4)],
   ['grantplan.json', ALL],
+  ['.gitignore', ALL],
   ['README.md', []],
 ])('%s reaches %j', async (files, entries) => {
   expect(await checked(`--affected-by ${files}`, temporaryRepository(FILES))).toEqual(entries);
@@ -84,6 +85,108 @@ test.each(['--with-deleted --affected-by', '--changed HEAD'])(
     expect(await checked(`${option} --affected-by names.bicep`, folder)).toEqual(['a.bicep', 'c.bicep']);
   },
 );
+
+const values = JSON.stringify({ $schema: 'deploymentParameters.json', parameters: { teamId: { value: 'a' } } });
+const takesTeam = armTemplate({ parameters: { teamId: { type: 'string' } } });
+const flux = (force: boolean): string =>
+  `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: app}\nspec: {path: ./app, force: ${force}}\n`;
+const APP = { 'app/kustomization.yaml': 'resources: [role.yaml]', 'app/role.yaml': role('one') };
+const EXTENDED = { 'a.bicep': OLD, 'bicepconfig.json': '{"extends": "./shared.json"}', 'shared.json': '{}' };
+const DELETED = undefined;
+
+type Indirect = [
+  change: string,
+  before: Record<string, string>,
+  edits: Record<string, string | undefined>,
+  entries: string[],
+];
+
+const INDIRECT: Indirect[] = [
+  [
+    'a parameter file uses another template',
+    { 'a.bicep': OLD, 'b.bicep': OLD, 'p.bicepparam': "using 'a.bicep'" },
+    { 'p.bicepparam': "using 'b.bicep'" },
+    ['a.bicep', 'p.bicepparam'],
+  ],
+  [
+    'a parameter file is emptied',
+    { 'a.bicep': OLD, 'a.parameters.json': values },
+    { 'a.parameters.json': '{}' },
+    ['a.bicep'],
+  ],
+  [
+    'a module loses its last call',
+    { 'a.bicep': calls('m.bicep'), 'm.bicep': OLD },
+    { 'a.bicep': '' },
+    ['a.bicep', 'm.bicep'],
+  ],
+  ['a module loses its caller', { 'a.bicep': calls('m.bicep'), 'm.bicep': OLD }, { 'a.bicep': DELETED }, ['m.bicep']],
+  [
+    'a linked template loses its caller',
+    { 'a.json': armTemplate({ resources: [link] }), 'in.json': armTemplate({}) },
+    { 'a.json': DELETED },
+    ['in.json'],
+  ],
+  [
+    'a parameter file falls to another template',
+    { 'a.bicep': OLD, 'main.json': takesTeam, 'a.parameters.json': values },
+    { 'a.bicep': DELETED },
+    ['a.parameters.json'],
+  ],
+  [
+    'a new template takes a parameter file',
+    { 'main.bicep': OLD, 'a.parameters.json': values },
+    { 'a.bicep': OLD },
+    ['a.parameters.json', 'main.bicep'],
+  ],
+  [
+    'a base loses its overlay',
+    { ...APP, 'dev/kustomization.yaml': 'resources: [../app]' },
+    { 'dev/kustomization.yaml': DELETED },
+    ['app/kustomization.yaml'],
+  ],
+  [
+    'Flux deploys a folder in another way',
+    { ...APP, 'flux.yaml': flux(true) },
+    { 'flux.yaml': flux(false) },
+    ['app/kustomization.yaml'],
+  ],
+  [
+    'Flux no longer deploys a folder',
+    { ...APP, 'flux.yaml': flux(true) },
+    { 'flux.yaml': DELETED },
+    ['app/kustomization.yaml'],
+  ],
+  ['a file that bicepconfig.json extends is edited', EXTENDED, { 'shared.json': '{ }' }, ['a.bicep']],
+  ['a file that bicepconfig.json extends is deleted', EXTENDED, { 'shared.json': DELETED }, ['a.bicep']],
+];
+
+test.each(INDIRECT)('an entry is checked if %s', async (_, before, edits, entries) => {
+  const folder = temporaryRepository({ ...before, 'far/away.bicep': OLD, 'far/bicepconfig.json': '{}' });
+  for (const [path, text] of Object.entries(edits)) {
+    if (text === DELETED) rmSync(join(folder, path));
+    else write(folder, { [path]: text });
+  }
+  const remaining = Object.keys(edits).filter((path) => edits[path] !== DELETED);
+  expect(await checked('--changed HEAD', folder)).toEqual(entries);
+  expect(await checked(['--with-deleted --affected-by', ...remaining].join(' '), folder)).toEqual(entries);
+});
+
+test('a deleted configuration above the working folder reaches every entry', async () => {
+  const folder = temporaryRepository({ 'grantplan.json': '{"formatVersion": 1}', 'infra/a.bicep': OLD });
+  rmSync(join(folder, 'grantplan.json'));
+  expect(await checked('--changed HEAD', join(folder, 'infra'))).toEqual(['a.bicep']);
+});
+
+test('a file reaches the chart that links to it', async () => {
+  const chart = {
+    'chart/Chart.yaml': 'apiVersion: v2\nname: a\nversion: 1.0.0',
+    'chart/templates/a.yaml': role('one'),
+  };
+  const folder = temporaryRepository({ ...chart, 'shared/values.yaml': 'a: 1' });
+  symlinkSync('../shared/values.yaml', join(folder, 'chart/values.yaml'));
+  expect(await checked('--affected-by shared/values.yaml', folder)).toEqual(['chart/Chart.yaml']);
+});
 
 test('--with-deleted leads from a module that has moved to the entry that still names it', async () => {
   const folder = temporaryRepository(FILES);

@@ -1,0 +1,38 @@
+// A change can make an entry of a file that it does not touch, or give one another template. Today's files hold no trace of that.
+import { dirname } from 'node:path';
+import type { Job } from '../analysis/job.js';
+import { kustomizationsIncludedBy } from '../manifests/index.js';
+import { templatesReached } from '../workspace/discover.js';
+import { formatByExtension, isInside } from '../workspace/paths.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+/** The files that, if they are entries now, may have been none or another one before these paths changed. */
+export function displacedFiles(changed: readonly string[], former: Workspace, jobs: readonly Job[]): string[] {
+  const sources = changed.filter((path) => formatByExtension(path) !== undefined);
+  const repaired = pairedAnew(sources, former, jobs);
+  return [
+    ...repaired,
+    ...[...sources, ...repaired].flatMap((path) => usedBy(path, former)),
+    ...kustomizationsIncludedBy(former.files, changed),
+  ];
+}
+
+/** A JSON parameter file takes its template from among those beside or above it. */
+function pairedAnew(sources: readonly string[], former: Workspace, jobs: readonly Job[]): string[] {
+  const folders = [...new Set(sources.map(dirname))];
+  return jobs.flatMap(({ entry }) => {
+    const { path } = entry;
+    if (formatByExtension(path) !== 'json' || !folders.some((folder) => isInside(folder, path))) return [];
+    const now = entry.template?.file.path;
+    const document = now === path ? undefined : former.documents.at(path);
+    if (document?.kind !== 'parameters') return [];
+    const before = former.templateOf(document.parameters);
+    return now === ('reason' in before ? undefined : before.file.path) ? [] : [path];
+  });
+}
+
+function usedBy(path: string, workspace: Workspace): string[] {
+  const { template, parameterSets } = workspace.entry(path);
+  const roots = [...parameterSets.map(({ context }) => context), ...(template ? [template] : [])];
+  return templatesReached(workspace, roots).map(({ file }) => file.path);
+}
