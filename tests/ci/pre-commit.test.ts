@@ -16,6 +16,8 @@ test('the real pre-commit installs the hook, which checks the entries that stage
     '.pre-commit-config.yaml': JSON.stringify({ repos: [hook] }),
     'main.bicep': "module m 'module.bicep' = {\n  name: 'm'\n  params: { id: 'reader' }\n}\n",
     'module.bicep': `param id string\n${grant('one')}`,
+    'loader.bicep': grant('loaded', { name: "loadTextContent('name.txt')" }),
+    'name.txt': '5f0c1d6e-7a41-4b8e-9c3d-2e6f8a1b4c7d',
     'unrelated.bicep': uses('unrelated-module.bicep'),
     'unrelated-module.bicep': badName,
   });
@@ -34,7 +36,11 @@ test('the real pre-commit installs the hook, which checks the entries that stage
   expect(broken.output).not.toContain('unrelated');
   const passed = { status: 0, output: expect.stringContaining('Passed') };
   expect(await stage({ 'module.bicep': `param id string\n${grant('two')}` })).toMatchObject(passed);
-  expect(await stage({ 'package.json': '{}' })).toMatchObject(passed);
+  expect(await stage({ 'package.json': '{}', 'README.md': '# Shop' })).toMatchObject(passed);
+  expect(await stage({ 'name.txt': 'writer' })).toMatchObject({
+    status: 1,
+    output: expect.stringMatching(/name-not-guid.*'writer'/),
+  });
 
   git(repository, 'reset', '--hard');
   git(repository, 'rm', 'module.bicep');
