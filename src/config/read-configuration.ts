@@ -15,6 +15,7 @@ import { checkFormatVersion } from './format-version.js';
 import { readSeverities } from './read-severities.js';
 import { readStatements } from './read-statements.js';
 import { deploymentName, requireDistinctNames, Setting } from './setting.js';
+import { concealOnSharedLines } from './shared-lines.js';
 
 const formatVersion = 1;
 const rootKeys = [
@@ -54,6 +55,13 @@ export function readConfiguration(file: SourceFile): Configuration {
   requireDistinctNames('deployment', deployments);
   const byName = new Map(deployments.map((deployment) => [deployment.name, deployment]));
   if (list && byName.size === 0) throw list.mustBe('a list of at least one deployment');
+  const others = (['rules', 'overrides', 'baseline', 'statements', 'together'] as const).map((key) =>
+    settings.get(key),
+  );
+  concealOnSharedLines(
+    deployments,
+    [...(list?.items() ?? []), ...others].flatMap((part) => part?.span ?? []),
+  );
 
   const groups = settings.get('together')?.items() ?? [];
   const baseline = settings.get('baseline');
@@ -73,6 +81,8 @@ function readDeployment(deployment: Setting): ConfiguredDeployment {
   const from = settings.get('from');
   // Values only: a file that could name variables to copy would let a stranger's repository read CI's secrets.
   const variables = settings.get('env')?.members() ?? new Map<string, Setting>();
+  // Any of them may end in a secure parameter.
+  for (const { span } of variables.values()) span.file.conceal(span.start, span.end);
   return {
     name: name.filledText(),
     span: name.span,
