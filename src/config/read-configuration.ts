@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { parseJson } from '../source/json.js';
 import { InputError } from '../source/problem.js';
-import type { SourceFile } from '../source/source-file.js';
+import type { SourceFile, Span } from '../source/source-file.js';
 import {
   type Configuration,
   type ConfiguredDeployment,
@@ -55,13 +55,7 @@ export function readConfiguration(file: SourceFile): Configuration {
   requireDistinctNames('deployment', deployments);
   const byName = new Map(deployments.map((deployment) => [deployment.name, deployment]));
   if (list && byName.size === 0) throw list.mustBe('a list of at least one deployment');
-  const others = (['rules', 'overrides', 'baseline', 'statements', 'together'] as const).map((key) =>
-    settings.get(key),
-  );
-  concealOnSharedLines(
-    deployments,
-    [...(list?.items() ?? []), ...others].flatMap((part) => part?.span ?? []),
-  );
+  concealOnSharedLines(deployments, partsOf(settings));
 
   const groups = settings.get('together')?.items() ?? [];
   const baseline = settings.get('baseline');
@@ -73,6 +67,14 @@ export function readConfiguration(file: SourceFile): Configuration {
     together: groups.map((group) => readGroup(group, byName)),
     statements: readStatements(settings.get('statements'), [...byName.keys()]),
   };
+}
+
+/** What a finding can be about: each deployment, and each other section. */
+function partsOf(settings: ReadonlyMap<(typeof rootKeys)[number], Setting>): Span[] {
+  return Array.from(settings).flatMap(([key, setting]) => {
+    if (key === '$schema' || key === 'formatVersion') return [];
+    return key === 'deployments' ? setting.items().map(({ span }) => span) : [setting.span];
+  });
 }
 
 function readDeployment(deployment: Setting): ConfiguredDeployment {
